@@ -1,0 +1,103 @@
+// Settlements a second through the whole API, beside pgbench's TPC-B on the same cluster in the same run.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import pg from 'pg';
+import { type Cluster, startPostgres } from '../scripts/throwaway-postgres.js';
+import { MODES, measure } from './load.js';
+import { startServer } from './server.js';
+import { measureTpcb } from './tpcb.js';
+import { type Shape, Workload } from './workload.js';
+
+const { values: options } = parseArgs({
+  options: {
+    seconds: { type: 'string', default: '10' },
+    shape: { type: 'string', multiple: true, default: ['spread', 'hot'] },
+    mode: { type: 'string', multiple: true, default: MODES.map(({ name }) => name) },
+    embedded: { type: 'boolean', default: false },
+    profile: { type: 'boolean', default: false },
+  },
+});
+
+const SECONDS = Number(options.seconds);
+const WARM_UP_SECONDS = 3;
+const TPCB_SCALE: Record<Shape, number> = { spread: 20, hot: 1 };
+const TARGETS: Record<string, Record<Shape, number>> = {
+  settle: { spread: 0.5, hot: 0.9 },
+  settleMany: { spread: 1.1, hot: 2.5 },
+};
+
+async function ask(url: string, query: string): Promise<string> {
+  const client = new pg.Client(url);
+  await client.connect();
+  const { rows } = await client.query({ text: query, rowMode: 'array' }).finally(() => client.end());
+  return String(rows[0]?.[0]);
+}
+
+async function newDatabase(cluster: Cluster, name: string): Promise<string> {
+  await ask(cluster.url('postgres'), `CREATE DATABASE ${name}`);
+  return cluster.url(name);
+}
+
+async function benchShape(cluster: Cluster, shape: Shape): Promise<object[]> {
+  const tpcb = measureTpcb(await newDatabase(cluster, `tpcb_${shape}`), TPCB_SCALE[shape], SECONDS);
+  console.log(
+    `${shape}: TPC-B makes ${Math.round(tpcb.rate)} transactions a second, with ${tpcb.clients} clients`,
+  );
+
+  const databaseUrl = await newDatabase(cluster, `tollbook_${shape}`);
+  const folder = mkdtempSync(join(tmpdir(), 'tollbook-bench-'));
+  const storage = options.embedded ? { TOLLBOOK_DATA_DIR: folder } : { DATABASE_URL: databaseUrl };
+  const server = await startServer(
+    storage,
+    options.profile ? ['--cpu-prof', `--cpu-prof-name=${shape}.cpuprofile`] : [],
+  );
+  try {
+    const workload = new Workload(server, shape);
+    await workload.setUp();
+    const { key } = await server.admin<{ key: { secret: string } }>(
+      'mutation { key: createAccessKey(input: { name: "bench", role: GATEWAY }) { secret } }',
+    );
+    const sizeOnDisk = async (): Promise<number> =>
+      Number(await ask(databaseUrl, 'SELECT pg_database_size(current_database())'));
+    const sizeBefore = await sizeOnDisk();
+
+    const rows: object[] = [];
+    for (const mode of MODES.filter(({ name }) => options.mode.includes(name))) {
+      await measure(server, key.secret, workload, mode, WARM_UP_SECONDS);
+      const rate = await measure(server, key.secret, workload, mode, SECONDS);
+      const ratio = Number((rate / tpcb.rate).toFixed(2));
+      const target = options.embedded ? {} : { target: TARGETS[mode.name]?.[shape] };
+      rows.push({ shape, call: mode.name, 'a second': Math.round(rate), 'over TPC-B': ratio, ...target });
+    }
+    await workload.check();
+    console.log(`${shape}: every balance is right after ${workload.settlements} settlements`);
+    if (!options.embedded) {
+      console.log(
+        `${shape}: ${Math.round(((await sizeOnDisk()) - sizeBefore) / workload.settlements)} bytes on disk a settlement`,
+      );
+    }
+    return rows;
+  } finally {
+    await server.stop();
+    rmSync(folder, { recursive: true });
+  }
+}
+
+const cluster = await startPostgres(['fsync=on', 'synchronous_commit=on']);
+process.once('SIGINT', () => {
+  cluster.stop();
+  process.exit(130);
+});
+try {
+  const version = await ask(cluster.url('postgres'), 'SHOW server_version');
+  console.log(
+    `${cpus().length} x ${cpus()[0]?.model}, Node.js ${process.versions.node}, PostgreSQL ${version}`,
+  );
+  const rows: object[] = [];
+  for (const shape of options.shape) rows.push(...(await benchShape(cluster, shape as Shape)));
+  console.table(rows);
+} finally {
+  cluster.stop();
+}

@@ -1,0 +1,50 @@
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+
+export interface Server {
+  url: string;
+  /** Calls the admin endpoint, and throws on any error or refusal. */
+  admin<Data>(query: string, variables?: object): Promise<Data>;
+  stop(): Promise<void>;
+}
+
+/** An answer is clean if it has no errors and every refusal in it is null. */
+export const isClean = (answer: string): boolean =>
+  answer.startsWith('{"data":{') && !answer.includes('"errors"') && !answer.includes('"refusal":{');
+
+/** Starts the built server as users do. `nodeOptions` can turn a profiler on. */
+export async function startServer(storage: NodeJS.ProcessEnv, nodeOptions: string[]): Promise<Server> {
+  const adminKey = randomBytes(24).toString('hex');
+  const env = {
+    ...storage,
+    PORT: '0',
+    TOLLBOOK_ADMIN_KEY: adminKey,
+    TOLLBOOK_SECRET: randomBytes(24).toString('hex'),
+  };
+  const child = spawn(process.execPath, [...nodeOptions, 'dist/cli/main.js', 'serve'], { env });
+  const exited = once(child, 'exit');
+  createInterface(child.stderr).on('line', (line) => line.startsWith('{"level":30') || console.error(line));
+  const [greeting] = await Promise.race([once(child.stdout, 'data'), exited]);
+  const url = /http:\S+/.exec(String(greeting))?.[0];
+  if (!url) throw new Error('The server did not start.');
+
+  return {
+    url,
+    async admin(query, variables) {
+      const response = await fetch(`${url}/admin/graphql`, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${adminKey}`, 'content-type': 'application/json' },
+        body: JSON.stringify({ query, variables }),
+      });
+      const answer = await response.text();
+      if (!isClean(answer)) throw new Error(`A request failed: ${answer.slice(0, 500)}`);
+      return JSON.parse(answer).data;
+    },
+    async stop() {
+      child.kill('SIGTERM');
+      await exited;
+    },
+  };
+}

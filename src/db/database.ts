@@ -1,0 +1,45 @@
+import type { PrismaClient } from './generated/prisma/client.js';
+import type { Sql } from './sql.js';
+
+export interface Queryable {
+  query<Row>(statement: Sql): Promise<Row[]>;
+  /** For statements of a few fixed shapes whose best plan doesn't depend on their values. */
+  prepared<Row>(statement: Sql): Promise<Row[]>;
+}
+
+/** Statements run in the order of the calls, and need not wait for each other's answers. */
+export interface Transaction extends Queryable {
+  /** Runs statements that have no parameters. */
+  script(text: string): Promise<void>;
+  /** Sends a prepared statement along with the commit. If it fails, so does the transaction. */
+  send(statement: Sql): void;
+}
+
+export interface Listener {
+  onMessage(payload: string): void;
+  /** Messages may have been missed before this. */
+  onReconnect(): void;
+}
+
+/** Carries messages between the processes that share a database. */
+export interface Channel {
+  notify(payload: string): Promise<void>;
+  listen(listener: Listener): Promise<void>;
+}
+
+export interface Database extends Queryable {
+  /** `settings` is a script of `SET LOCAL` statements. Resolves only once the commit is durable. */
+  transaction<Result>(
+    work: (transaction: Transaction) => Promise<Result>,
+    settings?: string,
+  ): Promise<Result>;
+  /** For reads only: its own transactions are not safe on the embedded database. */
+  readonly prisma: PrismaClient;
+  /** How many transactions can run at once. */
+  readonly lanes: number;
+  /** Absent where only one process can use the database. */
+  readonly channel?: Channel;
+  /** Upkeep that the database doesn't do by itself. */
+  maintain?(): Promise<void>;
+  close(): Promise<void>;
+}

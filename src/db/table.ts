@@ -1,0 +1,98 @@
+import type { ColumnType } from './columns.js';
+import { join, raw, type Sql, sql } from './sql.js';
+
+type Field<Row> = keyof Row & string;
+
+interface Column<Row> {
+  field: Field<Row>;
+  name: string;
+  type: ColumnType;
+}
+
+interface TableDefinition<Row> {
+  name: string;
+  columns: Record<Field<Row>, ColumnType>;
+  primaryKey: Field<Row>[];
+  /** The fields that an update writes. A table without any is only ever added to. */
+  mutable?: Field<Row>[];
+  /** What tells one row from the others of its tenant. */
+  identify(row: Row): string | bigint | number;
+}
+
+export const columnName = (field: string): string => field.replace(/[A-Z]/g, (c) => `_${c.toLowerCase()}`);
+
+/** Set-based SQL for one table. Each statement's text is the same for any number of rows. */
+export class Table<Row extends object> {
+  readonly name: string;
+  readonly identify: TableDefinition<Row>['identify'];
+  /** The row aliased `t`, as a JSON array that `decode` reads. */
+  readonly asJson: Sql;
+  readonly #columns: Column<Row>[];
+  readonly #key: Column<Row>[];
+  readonly #mutable: Column<Row>[];
+  readonly #fixed: Column<Row>[];
+  readonly #blank: Record<string, unknown>;
+
+  constructor(private readonly definition: TableDefinition<Row>) {
+    this.name = definition.name;
+    this.identify = definition.identify;
+    this.#columns = (Object.keys(definition.columns) as Field<Row>[]).map((field) => this.column(field));
+    this.#key = definition.primaryKey.map((field) => this.column(field));
+    this.#mutable = (definition.mutable ?? []).map((field) => this.column(field));
+    this.#fixed = this.#columns.filter(({ field }) => !definition.mutable?.includes(field));
+    this.#blank = Object.fromEntries(this.#columns.map(({ field }) => [field, null]));
+    this.asJson = raw(`json_build_array(${this.#columns.map((c) => c.type.read(`t.${c.name}`)).join(', ')})`);
+  }
+
+  column(field: Field<Row>): Column<Row> {
+    return { field, name: columnName(field), type: this.definition.columns[field] };
+  }
+
+  decode(values: unknown[]): Row {
+    const row = { ...this.#blank };
+    this.#columns.forEach(({ field, type }, index) => {
+      const value = values[index];
+      if (value !== null) row[field] = type.decode(value as never);
+    });
+    return row as Row;
+  }
+
+  insert(rows: readonly Row[]): Sql {
+    const names = this.#columns.map(({ name }) => name).join(', ');
+    const values = this.#columns.map(sentValue).join(', ');
+    return sql`${raw(`INSERT INTO ${this.name} (${names}) SELECT ${values}`)} FROM ${unnest(this.#columns, rows)}`;
+  }
+
+  /** Throws where `update` would silently leave out part of a change. */
+  checkChange(before: Row, after: Row): void {
+    const lost = this.#fixed.find(({ field }) => before[field] !== after[field]);
+    if (lost) throw new Error(`${this.name}.${lost.name} never changes.`);
+  }
+
+  update(rows: readonly Row[]): Sql {
+    const changes = this.#mutable.map((column) => `${column.name} = ${sentValue(column)}`).join(', ');
+    const sent = unnest([...this.#key, ...this.#mutable], rows);
+    return sql`${raw(`UPDATE ${this.name} t SET ${changes}`)} FROM ${sent} WHERE ${this.#sameKey()}`;
+  }
+
+  delete(rows: readonly Row[]): Sql {
+    return sql`DELETE FROM ${raw(this.name)} t USING ${unnest(this.#key, rows)} WHERE ${this.#sameKey()}`;
+  }
+
+  #sameKey(): Sql {
+    return raw(this.#key.map((column) => `t.${column.name} = ${sentValue(column)}`).join(' AND '));
+  }
+}
+
+const sentValue = <Row>({ name, type }: Column<Row>): string => type.write(`sent.${name}`);
+
+function unnest<Row>(columns: Column<Row>[], rows: readonly Row[]): Sql {
+  const arrays = columns.map((column) => sql`${encodeColumn(column, rows)}::${raw(column.type.sentAs)}[]`);
+  return sql`unnest(${join(arrays)}) AS sent(${raw(columns.map(({ name }) => name).join(', '))})`;
+}
+
+/** A column of only nulls is sent as one null, which `unnest` pads out. */
+function encodeColumn<Row>({ field, type }: Column<Row>, rows: readonly Row[]): unknown[] | null {
+  if (rows.every((row) => row[field] === null)) return null;
+  return rows.map((row) => (row[field] === null ? null : type.encode(row[field] as never)));
+}

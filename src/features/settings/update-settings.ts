@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import { LIMITS } from '../../core/limits.js';
+import { invalid } from '../../core/refusal.js';
+import { knownName, type Settings } from '../../core/settings.js';
+import type { SourceRow, TenantRow } from '../../db/rows.js';
+import { sql } from '../../db/sql.js';
+import * as tables from '../../db/tables.js';
+import type { Books } from '../../ledger/books.js';
+import type { Command } from '../../ledger/command.js';
+import type { Lookup } from '../../ledger/lookup.js';
+import { ownTenant } from '../../ledger/lookups.js';
+import * as input from '../inputs.js';
+import { useCase } from '../use-case.js';
+
+const lockedTenant: Lookup<TenantRow> = { ...ownTenant, locks: true };
+
+const ANY = 'any';
+
+const anySource: Lookup<SourceRow> = {
+  table: tables.sources,
+  select: (tenantId) => sql`SELECT * FROM sources WHERE tenant_id = ${tenantId} LIMIT 1`,
+  keyOf: () => ANY,
+};
+
+const names = input.listOf(
+  input.id
+    .regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u, 'must be letters and digits, with "_", "." or "-" between them')
+    .toLowerCase(),
+);
+
+const timeZone = input.id.transform((name, context) => {
+  try {
+    const canonical = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;
+    // A valid alias such as Asia/Kolkata is kept; only its letter case is put right.
+    return canonical.toLowerCase() === name.toLowerCase() ? canonical : name;
+  } catch {
+    context.addIssue('must be a time zone such as Asia/Shanghai');
+    return z.NEVER;
+  }
+});
+
+const schema = z.object({
+  fundingOrder: input.fundingOrder.nullish(),
+  welcomeCredit: input.amount.nullish(),
+  maxTaskAmount: input.positiveAmount.nullish(),
+  timeZone: timeZone.nullish(),
+  currencies: names.nullish(),
+  defaultCurrency: input.id.nullish(),
+  units: names.nullish(),
+  resourceTypes: names.nullish(),
+  priceCurrency: input.priceCurrency.nullish(),
+  reason: input.text.nullish(),
+});
+
+export const updateSettings = useCase(schema, (given) => ({
+  logAs: { action: 'updateSettings', target: null },
+  guess: (guess) => guess.add(lockedTenant, String(guess.tenantId)),
+  decide(books): TenantRow {
+    const tenant = books.get(lockedTenant, String(books.tenantId));
+    const currencies = extended(tenant.currencies, given.currencies, 'currencies');
+    const units = extended(tenant.units, given.units, 'units');
+    const both = currencies.find((name) => units.includes(name));
+    if (both) {
+      const field = given.currencies?.includes(both) ? 'currencies' : 'units';
+      throw invalid(field, `can't have "${both}": a name is a currency or a unit, never both`);
+    }
+    return books.put(tables.tenants, {
+      ...tenant,
+      fundingOrder: given.fundingOrder ?? tenant.fundingOrder,
+      welcomeCredit: given.welcomeCredit ?? tenant.welcomeCredit,
+      maxTaskAmount: given.maxTaskAmount ?? tenant.maxTaskAmount,
+      timeZone: given.timeZone ?? tenant.timeZone,
+      priceCurrency: given.priceCurrency ?? tenant.priceCurrency,
+      currencies: withDefaultFirst(books, currencies, given.defaultCurrency ?? tenant.currencies[0]),
+      units,
+      resourceTypes: extended(tenant.resourceTypes, given.resourceTypes, 'resourceTypes'),
+    });
+  },
+}));
+
+/** Names are only ever added, since stored rows use them. */
+function extended(known: string[], added: string[] | null | undefined, field: string): string[] {
+  const all = [...new Set([...known, ...(added ?? [])])];
+  if (all.length > LIMITS.listItems) throw invalid(field, `would have more than ${LIMITS.listItems} names`);
+  return all;
+}
+
+function withDefaultFirst(books: Books, currencies: string[], name: string): Settings['currencies'] {
+  const chosen = knownName(currencies, name, 'defaultCurrency');
+  // Callers that name no currency would suddenly bill, and see, another one.
+  if (chosen !== currencies[0] && books.findOne(anySource, ANY)) {
+    throw invalid('defaultCurrency', 'can change only before the first wallet or entitlement exists');
+  }
+  return [chosen, ...currencies.filter((currency) => currency !== chosen)];
+}
+
+export const readSettings: Command<TenantRow> = { guess() {}, decide: (books) => books.settings };

@@ -1,0 +1,76 @@
+import type { AccountId } from '../../core/account-id.js';
+import { formatAmount, parseAmount } from '../../core/amount.js';
+import { compare } from '../../core/compare.js';
+import type { Take } from '../../core/plan.js';
+import type { Taken } from '../../core/refund.js';
+import { bonusFirst, type SourceKind } from '../../core/source.js';
+import type { EntryRow, SimulatedPayment, TaskRow } from '../../db/rows.js';
+import * as tables from '../../db/tables.js';
+import type { Books } from '../../ledger/books.js';
+import { changeOf, debit, post, type TaskLink } from '../../ledger/postings.js';
+import { getSource } from '../../ledger/sources.js';
+
+/** What one source paid, or would pay, for one resource type of a task. */
+export interface Payment extends Taken {
+  sourceId: bigint | null;
+  accountId: AccountId;
+  kind: SourceKind;
+}
+
+export function postTakes(books: Books, task: TaskLink, takes: readonly Take[]): EntryRow[] {
+  return takes.map(({ fund, resourceType, amount, value }) => {
+    const { id } = fund.source;
+    const bonusLeft = getSource(books, id).bonus;
+    const parts = bonusFirst(
+      amount,
+      fund.only ? heldBonusLeft(fund.only.bonus, fund.source.bonus, bonusLeft) : bonusLeft,
+    );
+    return post(books, id, {
+      type: 'TASK_BILLING',
+      bonus: -parts.bonus,
+      paid: -parts.paid,
+      task,
+      resourceType,
+      value,
+    });
+  });
+}
+
+/** The held bonus, less what this settlement has taken from the source already. */
+const heldBonusLeft = (held: bigint, atPlanning: bigint, now: bigint): bigint => held - (atPlanning - now);
+
+/** Undoes the entries made since `mark`, and keeps only what they would have been. */
+export function simulate(books: Books, mark: number, entries: readonly EntryRow[]): SimulatedPayment[] {
+  books.undo(mark);
+  return entries.map(paymentOf).map(({ sourceId, accountId, kind, resourceType, bonus, paid, value }) => ({
+    sourceId: sourceId !== null && books.peek(tables.sources, sourceId) ? String(sourceId) : null,
+    accountId,
+    kind,
+    resourceType,
+    bonus: formatAmount(bonus),
+    paid: formatAmount(paid),
+    value: formatAmount(value),
+  }));
+}
+
+function paymentOf(entry: EntryRow): Payment {
+  const { sourceId, accountId, kind, resourceType, value } = entry;
+  return { sourceId, accountId, kind, resourceType, ...debit(changeOf(entry)), value: value ?? 0n };
+}
+
+/** In the order in which they were taken. `entries` are the task's own. */
+export function paymentsOf(task: TaskRow, entries: readonly EntryRow[]): Payment[] {
+  if (task.simulatedPayments) {
+    return task.simulatedPayments.map((payment) => ({
+      ...payment,
+      sourceId: payment.sourceId === null ? null : BigInt(payment.sourceId),
+      bonus: parseAmount(payment.bonus),
+      paid: parseAmount(payment.paid),
+      value: parseAmount(payment.value),
+    }));
+  }
+  return entries
+    .filter((entry) => entry.type === 'TASK_BILLING')
+    .sort((a, b) => compare(a.id, b.id))
+    .map(paymentOf);
+}

@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import { formatAmount, parseAmount, sumOf } from '../../core/amount.js';
+import { LIMITS } from '../../core/limits.js';
+import { planRefund, type Share } from '../../core/refund.js';
+import { invalid, Refusal } from '../../core/refusal.js';
+import { knownResourceType } from '../../core/settings.js';
+import type { Parts } from '../../core/source.js';
+import { addDays, hasPassed } from '../../core/time.js';
+import type { RefundRow, SourceRow, TaskRow } from '../../db/rows.js';
+import * as tables from '../../db/tables.js';
+import type { Books } from '../../ledger/books.js';
+import { lookupBy } from '../../ledger/lookup.js';
+import { entriesOfTask } from '../../ledger/lookups.js';
+import { post } from '../../ledger/postings.js';
+import { keyConflict } from '../../ledger/receipts.js';
+import { expectSources, getSource, openEntitlement } from '../../ledger/sources.js';
+import * as input from '../inputs.js';
+import { useCase } from '../use-case.js';
+import { type Payment, paymentsOf } from './payments.js';
+import { existingTask, type TaskResult } from './task.js';
+
+const REISSUE_DAYS = 30;
+
+const refundsOfTask = lookupBy(tables.refunds, 'taskKey');
+
+export interface RefundResult extends TaskResult {
+  refund: RefundRow;
+}
+
+const schema = z.object({
+  taskId: input.id,
+  idempotencyKey: input.id,
+  reason: input.reason,
+  amount: input.positiveAmount.nullish(),
+  resourceType: input.id.nullish(),
+});
+
+export const refund = useCase(schema, ({ taskId, idempotencyKey, reason, ...given }) => ({
+  logAs: { action: 'refund', target: `task:${taskId}` },
+  guess(guess) {
+    guess.task(taskId);
+    guess.add(refundsOfTask, taskId);
+  },
+  decide(books): RefundResult {
+    const request = {
+      amount: given.amount ?? null,
+      resourceType: knownResourceType(books.settings, given.resourceType),
+    };
+    const task = existingTask(books, taskId);
+    const earlier = books.find(refundsOfTask, taskId);
+    const repeated = earlier.find((row) => row.key === idempotencyKey);
+    if (repeated) {
+      if (repeated.resourceType !== request.resourceType) throw keyConflict('resourceType');
+      if (request.amount === null ? !repeated.whole : request.amount !== repeated.amount)
+        throw keyConflict('amount');
+      return { task, refund: repeated, replayed: true };
+    }
+    if (task.status !== 'SETTLED')
+      throw new Refusal('NOT_SETTLED', 'Only a settled task can be refunded.', 'taskId');
+    if (earlier.length >= LIMITS.refundsPerTask) {
+      throw invalid('taskId', `already has ${LIMITS.refundsPerTask} refunds, which is the limit`);
+    }
+
+    const entries = books.isNew(task.id)
+      ? books.added(tables.entries).filter((entry) => entry.taskId === task.id)
+      : books.find(entriesOfTask, String(task.id));
+    const payments = paymentsOf(task, entries);
+    const shares = planRefund(payments, earlier.flatMap(sharesOf), request);
+    const amount = sumOf(shares, (share) => share.value);
+    const row = books.put(tables.refunds, {
+      tenantId: books.tenantId,
+      taskKey: taskId,
+      key: idempotencyKey,
+      id: books.newId(),
+      amount,
+      whole: request.amount === null,
+      resourceType: request.resourceType,
+      reason,
+      shares: shares.map(({ payment, value }) => ({ payment, value: formatAmount(value) })),
+      createdAt: books.now,
+    });
+    if (!task.simulated) {
+      expectSources(books, entries);
+      giveBack(
+        books,
+        task,
+        row,
+        shares.map((share) => ({ ...(payments[share.payment] as Payment), ...share })),
+      );
+    }
+    const refunded = books.put(tables.tasks, { ...task, refundedAmount: task.refundedAmount + amount });
+    return { task: refunded, refund: row, replayed: false };
+  },
+}));
+
+const sharesOf = (row: RefundRow): Share[] =>
+  row.shares.map(({ payment, value }) => ({ payment, value: parseAmount(value) }));
+
+function giveBack(books: Books, task: TaskRow, { key, reason }: RefundRow, returns: Payment[]): void {
+  for (const sourceId of new Set(returns.map((part) => part.sourceId as bigint))) {
+    const source = getSource(books, sourceId);
+    const parts = returns.filter((part) => part.sourceId === sourceId);
+    const total = { bonus: sumOf(parts, (part) => part.bonus), paid: sumOf(parts, (part) => part.paid) };
+    const needsReissue = hasPassed(source.expiresAt, books.now) && total.bonus + total.paid > 0n;
+    const target = needsReissue ? reissue(books, source, total) : source;
+    for (const { bonus, paid, value, resourceType } of parts) {
+      const details = { task, resourceType, value: -value, idempotencyKey: key, note: reason };
+      post(books, target.id, { type: 'REFUND', bonus, paid, ...details });
+    }
+  }
+}
+
+/** A pack never turns into wallet money, so what returns to an expired one gets a new one. */
+function reissue(books: Books, expired: SourceRow, parts: Parts): SourceRow {
+  const { accountId, unit, resourceType, models, priority, packageKey, issuedToId, originName, disabled } =
+    expired;
+  return openEntitlement(books, {
+    ...{ accountId, unit, resourceType, models, priority, packageKey, issuedToId, originName, disabled },
+    startsAt: books.now,
+    expiresAt: addDays(books.now, REISSUE_DAYS),
+    bonusAmount: parts.bonus,
+    paidAmount: parts.paid,
+    origin: 'REFUND',
+    originId: String(expired.id),
+  });
+}

@@ -1,0 +1,63 @@
+import { compare } from '../core/compare.js';
+import type { Take } from '../core/plan.js';
+import { bonusFirst } from '../core/source.js';
+import type { ReservationRow } from '../db/rows.js';
+import * as tables from '../db/tables.js';
+import type { Books } from './books.js';
+import { openReservationsOfTask } from './lookups.js';
+import { debit, post, type TaskLink, writeOffIfExpired } from './postings.js';
+import { expectSources, getSource } from './sources.js';
+
+/** Freezes a plan's amounts on the sources that would pay. */
+export function placeHold(books: Books, task: TaskLink, attempt: number, takes: readonly Take[]): void {
+  const amounts = new Map<bigint, bigint>();
+  for (const { fund, amount } of takes)
+    amounts.set(fund.source.id, (amounts.get(fund.source.id) ?? 0n) + amount);
+
+  for (const [sourceId, amount] of amounts) {
+    const { kind, accountId, unit, bonus } = getSource(books, sourceId);
+    const parts = bonusFirst(amount, bonus);
+    post(books, sourceId, { type: 'RESERVE', ...debit(parts), task });
+    books.put(tables.reservations, {
+      tenantId: books.tenantId,
+      status: 'RESERVED',
+      id: books.newId(),
+      sourceId,
+      createdAt: books.now,
+      attempt,
+      kind,
+      taskKey: task.key,
+      accountId,
+      unit,
+      ...parts,
+    });
+  }
+}
+
+/**
+ * Returns a task's hold to its sources, and gives it back in the order in which it was taken.
+ * Expired sources can still pay this task, so the caller ends with `writeOffReturned`.
+ */
+export function liftHold(books: Books, task: TaskLink, status: 'SETTLED' | 'RELEASED'): ReservationRow[] {
+  const hold = books
+    .find(openReservationsOfTask, task.key)
+    .filter((reservation) => reservation.status === 'RESERVED')
+    .sort((a, b) => compare(a.id, b.id));
+  expectSources(books, hold);
+  for (const reservation of hold) {
+    const { sourceId, bonus, paid } = reservation;
+    // What wasn't held lapsed earlier, and the books say so whether or not the expiry job has run.
+    writeOffIfExpired(books, sourceId);
+    post(books, sourceId, { type: 'RELEASE', bonus, paid, task });
+    books.put(tables.reservations, { ...reservation, status });
+  }
+  return hold;
+}
+
+export function writeOffReturned(books: Books, hold: readonly ReservationRow[]): void {
+  for (const { sourceId } of hold) writeOffIfExpired(books, sourceId, books.now);
+}
+
+export function releaseHold(books: Books, task: TaskLink): void {
+  writeOffReturned(books, liftHold(books, task, 'RELEASED'));
+}

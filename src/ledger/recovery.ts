@@ -1,0 +1,88 @@
+import { sqlStateOf } from '../db/sql.js';
+import type { Changed } from './changes.js';
+import { Overloaded } from './errors.js';
+import { commitGroup, type Engine } from './group.js';
+import { lockedElsewhere } from './load.js';
+import type { Ticket } from './queue.js';
+
+export type Announce = (tenantId: number, changed: Set<Changed>) => void;
+
+const MAX_RERUNS = 8;
+const LOCK_TIMEOUT = '55P03';
+/** A unique violation, a deadlock or a serialization failure: another process got there first. */
+const LOST_RACE = /^(23505|40P01|40001)$/;
+/** The classes of error that one command's values can cause. */
+const BAD_DATA = /^(22|23|54|P0)/;
+
+/** Commits groups and answers their tickets, whatever goes wrong. */
+export class GroupRunner {
+  /** By tenant, the accounts that someone else kept locked past the time-out. */
+  readonly #stuck = new Map<number, Set<string>>();
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly announce: Announce,
+  ) {}
+
+  async run(tenantId: number, tickets: Ticket[]): Promise<void> {
+    try {
+      await this.#commit(tenantId, await this.#withoutStuck(tenantId, tickets), 0);
+    } catch (error) {
+      // A ticket that was already answered ignores this.
+      for (const ticket of tickets) ticket.reject(error);
+    }
+  }
+
+  async #commit(tenantId: number, tickets: Ticket[], reruns: number): Promise<void> {
+    if (tickets.length === 0) return;
+    try {
+      const { outcomes, changed } = await commitGroup(this.engine, tenantId, tickets);
+      outcomes.forEach((outcome, index) => {
+        if (outcome.status === 'fulfilled') tickets[index]?.resolve(outcome.value);
+        else tickets[index]?.reject(outcome.reason);
+      });
+      if (changed.size > 0) this.announce(tenantId, changed);
+    } catch (error) {
+      await this.#recover(tenantId, tickets, reruns, error);
+    }
+  }
+
+  async #recover(tenantId: number, tickets: Ticket[], reruns: number, error: unknown): Promise<void> {
+    const state = sqlStateOf(error) ?? '';
+    if (LOST_RACE.test(state) && reruns < MAX_RERUNS) return this.#commit(tenantId, tickets, reruns + 1);
+
+    if (state === LOCK_TIMEOUT) {
+      const suspects = tickets.flatMap(({ guess }) => [...guess.accounts]);
+      this.#stuck.set(tenantId, new Set([...(this.#stuck.get(tenantId) ?? []), ...suspects]));
+      const others = await this.#withoutStuck(tenantId, tickets);
+      if (others.length < tickets.length) return this.#commit(tenantId, others, reruns);
+      for (const ticket of tickets) ticket.reject(lockedError());
+      return;
+    }
+
+    if (BAD_DATA.test(state) && tickets.length > 1) {
+      const half = Math.ceil(tickets.length / 2);
+      await this.#commit(tenantId, tickets.slice(0, half), 0);
+      return this.#commit(tenantId, tickets.slice(half), 0);
+    }
+    // After a lost connection the outcome is unknown, so only the caller can retry, with the same key.
+    for (const ticket of tickets) ticket.reject(error);
+  }
+
+  /** Refuses the commands for accounts that are still stuck, so that the lane doesn't wait again. */
+  async #withoutStuck(tenantId: number, tickets: Ticket[]): Promise<Ticket[]> {
+    const suspects = this.#stuck.get(tenantId);
+    if (!suspects) return tickets;
+    const needs = (ticket: Ticket, accounts: Set<string>): boolean =>
+      [...ticket.guess.accounts].some((account) => accounts.has(account));
+    if (!tickets.some((ticket) => needs(ticket, suspects))) return tickets;
+
+    const stuck = await lockedElsewhere(this.engine.database, tenantId, [...suspects]);
+    if (stuck.size > 0) this.#stuck.set(tenantId, stuck);
+    else this.#stuck.delete(tenantId);
+    for (const ticket of tickets) if (needs(ticket, stuck)) ticket.reject(lockedError());
+    return tickets.filter((ticket) => !needs(ticket, stuck));
+  }
+}
+
+const lockedError = (): Overloaded => new Overloaded('Another transaction keeps a needed row locked.');

@@ -1,0 +1,116 @@
+// The one place where the parts are put together.
+import type { Database } from '../db/database.js';
+import { Authenticator } from '../features/access/authenticator.js';
+import { issueFirstAdminKey, setUpInstallation } from '../features/access/installation.js';
+import { Secrets } from '../features/access/secrets.js';
+import { adminLog } from '../features/admin-log/policy.js';
+import { expiryJob } from '../features/entitlements/expiry-job.js';
+import { type Job, JobRunner } from '../features/jobs/runner.js';
+import { Live } from '../features/live/live.js';
+import { timeOutJob } from '../features/tasks/attempts.js';
+import type { Services } from '../graphql/context.js';
+import { createLoaders, type Loaders } from '../graphql/loaders.js';
+import { Streams } from '../graphql/streams.js';
+import { Clock } from '../ledger/clock.js';
+import type { Policy } from '../ledger/command.js';
+import { Ledger } from '../ledger/ledger.js';
+import type { Config } from './config.js';
+import { type Listener, listen } from './listener.js';
+import type { Logger } from './log.js';
+import { openStorage, type Storage, secretOf } from './storage.js';
+
+const MAINTAIN_EVERY_MS = 10_000;
+
+export interface AppOptions {
+  config: Config;
+  log: Logger;
+  clock?: Clock;
+  /** Beyond the built-in ones. */
+  policies?: Policy[];
+}
+
+export class App {
+  readonly database: Database;
+  readonly services: Services;
+  readonly log: Logger;
+  readonly #live: Live;
+  #listener: Listener | undefined;
+  #jobs: JobRunner | undefined;
+
+  static async open(options: AppOptions): Promise<App> {
+    const storage = await openStorage(options.config, options.log);
+    try {
+      const app = new App(options, storage, new Secrets(await secretOf(options.config, storage)));
+      await setUpInstallation(app.database, app.services.ledger, app.services.secrets);
+      await app.#live.listen();
+      if (storage.migrated.length > 0)
+        app.log.info({ migrations: storage.migrated }, 'Migrated the database');
+      return app;
+    } catch (error) {
+      await storage.close();
+      throw error;
+    }
+  }
+
+  private constructor(
+    { log, clock = new Clock(), policies = [] }: AppOptions,
+    private readonly storage: Storage,
+    secrets: Secrets,
+  ) {
+    const { database } = storage;
+    const ledger = new Ledger({
+      database,
+      clock,
+      policies: [adminLog, ...policies],
+      announce: (tenantId, accounts) => this.#live.announce(tenantId, accounts),
+    });
+    this.#live = new Live(ledger, database.channel, (err) => log.warn({ err }, 'A live update failed'));
+    const authenticator = new Authenticator(database, secrets, clock);
+    const loaders = new Map<number, Loaders>();
+    const loadersOf = (tenantId: number): Loaders => {
+      if (!loaders.has(tenantId)) loaders.set(tenantId, createLoaders(database, tenantId));
+      return loaders.get(tenantId) as Loaders;
+    };
+    this.database = database;
+    this.log = log;
+    this.services = {
+      ledger,
+      clock,
+      secrets,
+      authenticator,
+      loadersOf,
+      streams: new Streams(this.#live, authenticator),
+    };
+  }
+
+  /** Returns false where the installation has had its first admin key already. */
+  issueFirstAdminKey(secret: string): Promise<boolean> {
+    return issueFirstAdminKey(this.services.ledger, this.services.secrets, secret);
+  }
+
+  /** Returns the address, which the command line also finds in the data folder. */
+  async listen(host: string, port: number): Promise<string> {
+    this.#listener = await listen(this, host, port);
+    this.storage.folder?.writeAddress(this.#listener.url);
+    return this.#listener.url;
+  }
+
+  startJobs(): void {
+    const { database, log } = this;
+    const tools = { database, ledger: this.services.ledger, clock: this.services.clock };
+    const jobs: Job[] = [timeOutJob(tools), expiryJob(tools)];
+    if (database.maintain) jobs.push({ name: 'vacuum', everyMs: MAINTAIN_EVERY_MS, run: database.maintain });
+    this.#jobs = new JobRunner(database, jobs, (err, job) =>
+      log.error({ err, job: job.name }, 'A job failed'),
+    );
+  }
+
+  /** Answers what has been accepted, and then lets go of everything. */
+  async close(): Promise<void> {
+    await Promise.all([this.#listener?.drain(), this.#jobs?.close()]);
+    await this.services.ledger.drain();
+    await this.#live.close();
+    this.services.authenticator.close();
+    await this.storage.close();
+  }
+}

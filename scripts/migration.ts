@@ -29,20 +29,28 @@ const difference = await schemaEngine.diff({
   from: { tag: 'schemaDatasource', files, configDir: 'prisma' },
   to: { tag: 'schemaDatamodel', files },
   script: true,
-  exitCode: true,
+  exitCode: null,
   filters: { externalTables: [], externalEnums: [] },
 });
 await database.close();
 
+// A trigger does the work of these two foreign keys; the first migration says why.
+const BY_TRIGGER = /ADD CONSTRAINT "entries_tenant_id_(source|task)_id_fkey"/;
+const script = difference.stdout
+  .split('\n\n')
+  .filter((statement: string) => !BY_TRIGGER.test(statement))
+  .join('\n\n')
+  .trim();
+
 const name = process.argv[2];
-if (difference.exitCode === 0) {
+if (script === '') {
   console.log('The migrations match prisma/schema.prisma.');
 } else if (name === undefined) {
-  console.error(`${difference.stdout}\nThe migrations lack the above. Run: npm run migration -- <name>`);
+  console.error(`${script}\nThe migrations lack the above. Run: npm run migration -- <name>`);
   process.exitCode = 1;
 } else {
   const folder = `prisma/migrations/${new Date().toISOString().replace(/\D/g, '').slice(0, 14)}_${name}`;
   mkdirSync(folder);
-  writeFileSync(`${folder}/migration.sql`, difference.stdout);
+  writeFileSync(`${folder}/migration.sql`, `${script}\n`);
   console.log(`Wrote ${folder}/migration.sql`);
 }

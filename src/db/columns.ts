@@ -8,7 +8,8 @@ export interface ColumnType {
   write(sent: string): string;
   /** SQL that turns the column into something that JSON holds exactly. */
   read(column: string): string;
-  encode(value: never): unknown;
+  /** The value as PostgreSQL reads it. */
+  encode(value: never): string;
   decode(json: never): unknown;
 }
 
@@ -19,7 +20,7 @@ const plain = (sentAs: string): ColumnType => ({
   sentAs,
   write: same,
   read: same,
-  encode: same,
+  encode: String,
   decode: same,
 });
 
@@ -27,13 +28,14 @@ export const text = plain('text');
 export const integer = plain('int4');
 export const boolean = plain('bool');
 
-export const int8: ColumnType = { ...plain('int8'), read: asText, encode: String, decode: BigInt };
+export const int8: ColumnType = { ...plain('int8'), read: asText, decode: BigInt };
 
 export const amount: ColumnType = {
   ...plain('numeric'),
-  read: asText,
+  // A scale of 9 pads every amount with zeros, and most of a row's amounts are zero.
+  read: (column) => `trim_scale(${column})::text`,
   encode: formatAmount,
-  decode: parseAmount,
+  decode: (digits: string) => (digits === '0' ? 0n : parseAmount(digits)),
 };
 
 /** Read as a number, so that the connection's time zone plays no part. */
@@ -57,3 +59,22 @@ export const textList: ColumnType = {
 };
 
 export const enumOf = (type: string): ColumnType => ({ ...text, write: (sent) => `${sent}::${type}` });
+
+/**
+ * An array parameter. The driver's own conversion escapes every element twice over, which made it the
+ * largest cost of a write; here only text is escaped, and a run of equal values is encoded once.
+ */
+export function arrayOf(type: ColumnType, values: readonly unknown[]): string {
+  let previous: unknown = null;
+  let element = 'NULL';
+  const elements = values.map((value) => {
+    if (value === previous) return element;
+    previous = value;
+    if (value === null) element = 'NULL';
+    else element = type.sentAs === 'text' ? quoted(type.encode(value as never)) : type.encode(value as never);
+    return element;
+  });
+  return `{${elements.join(',')}}`;
+}
+
+const quoted = (value: string): string => `"${value.replaceAll('\\', '\\\\').replaceAll('"', '\\"')}"`;

@@ -1,9 +1,15 @@
 import type { PrismaClient } from './generated/prisma/client.js';
 import type { Sql } from './sql.js';
 
+/** For statements that probe indexes by key, and must do so even if they were planned on an empty table. */
+export const PROBE_SETTINGS = `
+  SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL jit = off;
+  SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off;
+  SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off;`;
+
 export interface Queryable {
   query<Row>(statement: Sql): Promise<Row[]>;
-  /** For statements of a few fixed shapes whose best plan doesn't depend on their values. */
+  /** For statements of a few fixed shapes that only probe indexes by key. */
   prepared<Row>(statement: Sql): Promise<Row[]>;
 }
 

@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
-import type { Database, Transaction } from './database.js';
+import { type Database, PROBE_SETTINGS } from './database.js';
 import { PrismaClient } from './generated/prisma/client.js';
 import { PostgresChannel } from './postgres-channel.js';
-import type { Sql } from './sql.js';
+import { Transactions } from './postgres-transaction.js';
 
 const LANES = 4;
 const READ_CONNECTIONS = 8;
@@ -16,6 +15,7 @@ export function openPostgres(url: string, onError: (error: Error) => void): Data
     application_name: 'tollbook',
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     keepAlive: true,
+    pipeline: true,
   };
   // Two pools, so that slow reads can't take the connections that settlements need.
   const readers = new pg.Pool({
@@ -24,21 +24,22 @@ export function openPostgres(url: string, onError: (error: Error) => void): Data
     // Prisma's adapter shifts times in any other zone, and compiling a plan costs more than it saves.
     onConnect: (client) => client.query(`SET TIME ZONE 'UTC'; SET jit = off`),
   });
-  const writers = new pg.Pool({ ...connection, max: LANES + 1, pipeline: true });
+  const writers = new pg.Pool({ ...connection, max: LANES + 1 });
   readers.on('error', onError);
   writers.on('error', onError);
 
   const prisma = new PrismaClient({ adapter: new PrismaPg(readers) });
   const channel = new PostgresChannel(connection, readers, onError);
-  const named = statementNamer();
+  const reads = new Transactions(readers);
+  const writes = new Transactions(writers);
 
   return {
     prisma,
     channel,
     lanes: LANES,
     query: async ({ text, values }) => (await readers.query(text, values)).rows,
-    prepared: async (statement) => (await readers.query(named(statement))).rows,
-    transaction: async (work, settings = '') => transact(await writers.connect(), named, settings, work),
+    prepared: (statement) => reads.runOne(PROBE_SETTINGS, statement),
+    transaction: (work, settings = '') => writes.run(settings, work),
     async close() {
       await channel.close();
       await prisma.$disconnect();
@@ -46,58 +47,3 @@ export function openPostgres(url: string, onError: (error: Error) => void): Data
     },
   };
 }
-
-type Namer = (statement: Sql) => pg.QueryConfig;
-
-function statementNamer(): Namer {
-  const names = new Map<string, string>();
-  return ({ text, values }) => {
-    const name = names.get(text) ?? createHash('sha256').update(text).digest('base64url');
-    names.set(text, name);
-    return { name, text, values };
-  };
-}
-
-/** The client is pipelined, so `BEGIN` travels with the first statements and `COMMIT` with the last. */
-async function transact<Result>(
-  client: pg.PoolClient,
-  named: Namer,
-  settings: string,
-  work: (transaction: Transaction) => Promise<Result>,
-): Promise<Result> {
-  const sent: Promise<unknown>[] = [];
-  const run = async (query: pg.QueryConfig): Promise<pg.QueryResult> => {
-    const answer = client.query(query);
-    sent.push(answer);
-    // Waiting for all that went before reports the first failure, not a later one that it caused.
-    await Promise.all(sent);
-    return answer;
-  };
-  const runUnawaited = (query: pg.QueryConfig): void => void run(query).catch(ignore);
-
-  // A lost connection fails the statements too, but an event that nobody hears would end the process.
-  client.on('error', ignore);
-  let broken = false;
-  try {
-    runUnawaited({ text: `BEGIN ISOLATION LEVEL READ COMMITTED; ${settings}` });
-    const result = await work({
-      query: async ({ text, values }) => (await run({ text, values })).rows,
-      prepared: async (statement) => (await run(named(statement))).rows,
-      script: async (text) => void (await run({ text })),
-      send: (statement) => runUnawaited(named(statement)),
-    });
-    const commit = await run({ text: 'COMMIT' });
-    if (commit.command !== 'COMMIT') throw new Error('The database rolled the transaction back.');
-    return result;
-  } catch (error) {
-    await client.query('ROLLBACK').catch(() => {
-      broken = true;
-    });
-    throw error;
-  } finally {
-    client.release(broken);
-    if (!broken) client.off('error', ignore);
-  }
-}
-
-function ignore(): void {}

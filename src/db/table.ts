@@ -1,4 +1,4 @@
-import type { ColumnType } from './columns.js';
+import { arrayOf, type ColumnType } from './columns.js';
 import { join, raw, type Sql, sql } from './sql.js';
 
 type Field<Row> = keyof Row & string;
@@ -92,7 +92,7 @@ function unnest<Row>(columns: Column<Row>[], rows: readonly Row[]): Sql {
 }
 
 /** A column of only nulls is sent as one null, which `unnest` pads out. */
-function encodeColumn<Row>({ field, type }: Column<Row>, rows: readonly Row[]): unknown[] | null {
-  if (rows.every((row) => row[field] === null)) return null;
-  return rows.map((row) => (row[field] === null ? null : type.encode(row[field] as never)));
+function encodeColumn<Row>({ field, type }: Column<Row>, rows: readonly Row[]): string | null {
+  const values = rows.map((row) => row[field]);
+  return values.every((value) => value === null) ? null : arrayOf(type, values);
 }

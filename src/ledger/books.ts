@@ -20,7 +20,14 @@ export interface Snapshot {
   rows: Map<SomeLookup, object[]>;
 }
 
-interface Change {
+export interface Changes {
+  table: Table<object>;
+  added: object[];
+  changed: object[];
+  removed: object[];
+}
+
+interface Step {
   rows: RowSet<object>;
   slot: Slot<object>;
   before: object | null;
@@ -32,9 +39,11 @@ export class Books {
   readonly now: Date;
   /** What decisions asked for in vain. */
   readonly missing = new Wants();
-  readonly rowSets = new Map<unknown, RowSet<object>>();
+  /** Whether a decision was cut short for lack of rows, so that none of the group's decisions counts. */
+  incomplete = false;
+  readonly #rowSets = new Map<unknown, RowSet<object>>();
   readonly #loaded: Wants;
-  readonly #journal: Change[] = [];
+  readonly #journal: Step[] = [];
   readonly #firstId: bigint;
   #nextId: bigint;
 
@@ -67,8 +76,9 @@ export class Books {
   }
 
   find<Row extends object>(lookup: Lookup<Row>, key: string): Row[] {
-    if (!this.expect(lookup, key)) throw new NotLoaded();
-    return this.#rowsOf(lookup.table).find(lookup, key);
+    if (this.expect(lookup, key)) return this.#rowsOf(lookup.table).find(lookup, key);
+    this.incomplete = true;
+    throw new NotLoaded();
   }
 
   findOne<Row extends object>(lookup: Lookup<Row>, key: string): Row | undefined {
@@ -87,10 +97,28 @@ export class Books {
     return this.#rowsOf(table).slots.get(identity)?.current ?? undefined;
   }
 
-  /** The rows that this group has added. */
-  added<Row extends object>(table: Table<Row>): Row[] {
-    const slots = [...this.#rowsOf(table).slots.values()];
-    return slots.flatMap(({ stored, current }) => (!stored && current ? [current] : []));
+  /** Every row of a table that the group has loaded or written. */
+  all<Row extends object>(table: Table<Row>): Row[] {
+    return [...this.#rowsOf(table).slots.values()].flatMap(({ current }) => current ?? []);
+  }
+
+  isAdding<Row extends object>(table: Table<Row>): boolean {
+    return this.#journal.some(({ rows, slot }) => rows.table.name === table.name && !slot.stored);
+  }
+
+  /** The changes since the last call, by table. They count as stored from now on, and can't be undone. */
+  takeChanges(): Changes[] {
+    const byTable = new Map<RowSet<object>, Changes>();
+    for (const { rows, slot } of this.#journal.splice(0)) {
+      const { stored, current } = slot;
+      if (current === stored) continue;
+      slot.stored = current;
+      const changes = byTable.get(rows) ?? { table: rows.table, added: [], changed: [], removed: [] };
+      byTable.set(rows, changes);
+      if (current) (stored ? changes.changed : changes.added).push(current);
+      else if (stored) changes.removed.push(stored);
+    }
+    return [...byTable.values()];
   }
 
   /** Adds a row, or replaces the one with the same identity. */
@@ -136,10 +164,10 @@ export class Books {
   }
 
   #rowsOf<Row extends object>(table: Table<Row>): RowSet<Row> {
-    let rows = this.rowSets.get(table) as RowSet<Row> | undefined;
+    let rows = this.#rowSets.get(table) as RowSet<Row> | undefined;
     if (!rows) {
       rows = new RowSet(table);
-      this.rowSets.set(table, rows as unknown as RowSet<object>);
+      this.#rowSets.set(table, rows as unknown as RowSet<object>);
     }
     return rows;
   }

@@ -1,7 +1,8 @@
 import { Refusal } from '../core/refusal.js';
-import type { Database } from '../db/database.js';
-import { Books, NotLoaded, type Snapshot } from './books.js';
-import { type Changed, changedAccounts } from './changes.js';
+import { type Database, PROBE_SETTINGS } from '../db/database.js';
+import { accounts } from '../db/tables.js';
+import { Books, NotLoaded } from './books.js';
+import { addChangedAccounts, type Changed } from './changes.js';
 import type { Clock } from './clock.js';
 import type { Command, Policy } from './command.js';
 import type { Guess, Hints } from './guess.js';
@@ -33,20 +34,15 @@ export interface Committed {
 /** Enough to discover, a level at a time, the deepest tree of organizations in both directions. */
 const MAX_LOADS = 32;
 const LOCK_TIMEOUT_MS = 2000;
+/** Frees the locks of a process that has frozen in the middle of a group. */
+const IDLE_TIMEOUT_MS = 30_000;
 
-// Every statement here probes indexes by key, and must do so even if it was planned on an empty table.
-const TRANSACTION_SETTINGS = [
-  `lock_timeout = ${LOCK_TIMEOUT_MS}`,
-  'idle_in_transaction_session_timeout = 30000',
-  'plan_cache_mode = force_generic_plan',
-  'enable_seqscan = off',
-  'enable_bitmapscan = off',
-  'enable_hashjoin = off',
-  'enable_mergejoin = off',
-  'jit = off',
-]
-  .map((setting) => `SET LOCAL ${setting}`)
-  .join('; ');
+const TRANSACTION_SETTINGS = `${PROBE_SETTINGS}
+  SET LOCAL lock_timeout = ${LOCK_TIMEOUT_MS};
+  SET LOCAL idle_in_transaction_session_timeout = ${IDLE_TIMEOUT_MS}`;
+
+/** How many commands are decided before their rows leave, so that the database writes while more are decided. */
+const COMMANDS_A_WRITE = 100;
 
 /** Runs commands of one tenant in one transaction: lock, load, decide, write, commit. */
 export function commitGroup(
@@ -57,11 +53,22 @@ export function commitGroup(
   return untilLoaded(tenantId, members, (wants) =>
     engine.database.transaction(async (transaction) => {
       const snapshot = await lockAndLoad(transaction, engine.clock, tenantId, wants);
-      const decided = snapshot && decideAll(engine, snapshot, members, true);
-      if (!decided) return null;
-      const write = writeStatement(decided.books);
-      if (write) transaction.send(write);
-      return { outcomes: decided.outcomes, changed: changedAccounts(decided.books) };
+      const books = new Books(snapshot, engine.policies, engine.hints);
+      const changed = new Set<Changed>();
+      const write = (): void => {
+        const changes = books.takeChanges();
+        addChangedAccounts(changed, tenantId, changes);
+        if (changes.length > 0) transaction.send(writeStatement(changes));
+      };
+
+      const outcomes = members.map((member, index) => {
+        // New accounts have no lock yet. They wait for the last write, to be inserted in one sorted run.
+        if (index % COMMANDS_A_WRITE === 0 && !books.incomplete && !books.isAdding(accounts)) write();
+        return decide(books, member, engine.policies);
+      });
+      if (books.incomplete) throw new NotLoaded();
+      write();
+      return { outcomes, changed };
     }, TRANSACTION_SETTINGS),
   );
 }
@@ -69,53 +76,52 @@ export function commitGroup(
 /** Runs commands against one snapshot, with no locks, and keeps none of their changes. */
 export function readGroup(engine: Engine, tenantId: number, members: readonly Member[]): Promise<Outcome[]> {
   return untilLoaded(tenantId, members, async (wants) => {
-    const snapshot = await load(engine.database, engine.clock, tenantId, wants);
-    return decideAll(engine, snapshot, members, false)?.outcomes ?? null;
+    const books = new Books(
+      await load(engine.database, engine.clock, tenantId, wants),
+      engine.policies,
+      engine.hints,
+    );
+    const outcomes = members.map((member) => {
+      const outcome = decide(books, member, []);
+      books.undo(0);
+      return outcome;
+    });
+    if (books.incomplete) throw new NotLoaded();
+    return outcomes;
   });
 }
 
 async function untilLoaded<Result>(
   tenantId: number,
   members: readonly Member[],
-  attempt: (wants: Wants) => Promise<Result | null>,
+  attempt: (wants: Wants) => Promise<Result>,
 ): Promise<Result> {
-  const wants = new Wants();
-  wants.add(ownTenant, String(tenantId));
-  for (const { guess } of members) wants.addAll(guess);
   for (let loads = 0; loads < MAX_LOADS; loads++) {
-    const result = await attempt(wants);
-    if (result) return result;
+    const wants = new Wants();
+    wants.add(ownTenant, String(tenantId));
+    for (const { guess } of members) guess.addTo(wants);
+    try {
+      return await attempt(wants);
+    } catch (thrown) {
+      if (!(thrown instanceof NotLoaded)) throw thrown;
+    }
   }
   throw new Error('The rows that a group needs keep changing.');
 }
 
-/** Returns null, having added to the snapshot's wants, where a command needs more than was loaded. */
-function decideAll(
-  engine: Engine,
-  snapshot: Snapshot,
-  members: readonly Member[],
-  keepChanges: boolean,
-): { books: Books; outcomes: Outcome[] } | null {
-  const books = new Books(snapshot, engine.policies, engine.hints);
-  let complete = true;
-  const outcomes = members.map(({ command, guess }): Outcome => {
-    const mark = books.mark();
-    try {
-      const value = command.decide(books);
-      if (!keepChanges) books.undo(mark);
-      if (books.mark() > mark) for (const policy of engine.policies) policy.record?.(books, command);
-      return { status: 'fulfilled', value };
-    } catch (thrown) {
-      books.undo(mark);
-      if (thrown instanceof NotLoaded) complete = false;
-      if (thrown instanceof Refusal) return { status: 'fulfilled', value: thrown };
-      return { status: 'rejected', reason: thrown };
-    } finally {
-      // The command keeps what it learned, in case it is run again in another group.
-      if (books.missing.keys.size > 0) guess.learn(books.missing);
-    }
-  });
-  if (complete) return { books, outcomes };
-  for (const { guess } of members) snapshot.loaded.addAll(guess);
-  return null;
+/** A command that lacks rows doesn't stop the others, so that one restart fetches what all of them lack. */
+function decide(books: Books, { command, guess }: Member, recorders: readonly Policy[]): Outcome {
+  const mark = books.mark();
+  try {
+    const value = command.decide(books);
+    if (books.mark() > mark) for (const policy of recorders) policy.record?.(books, command);
+    return { status: 'fulfilled', value };
+  } catch (thrown) {
+    books.undo(mark);
+    return thrown instanceof Refusal
+      ? { status: 'fulfilled', value: thrown }
+      : { status: 'rejected', reason: thrown };
+  } finally {
+    if (books.missing.keys.size > 0) guess.learn(books.missing);
+  }
 }

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { AccountId } from '../core/account-id.js';
-import { Wants } from './lookup.js';
+import type { Lookup, SomeLookup, Wants } from './lookup.js';
 import {
   accountById,
   liveSourcesOfAccount,
@@ -28,17 +28,25 @@ export class Hints {
 export const taskSubject = (taskKey: string): string => `t:${taskKey}`;
 
 /** What one command expects to need. */
-export class Guess extends Wants {
+export class Guess {
+  /** The accounts that it will lock. */
+  readonly accounts: string[] = [];
+  readonly #lookups: SomeLookup[] = [];
+  readonly #keys: string[] = [];
+
   constructor(
     readonly tenantId: number,
     private readonly hints: Hints,
-  ) {
-    super();
+  ) {}
+
+  add<Row extends object>(lookup: Lookup<Row>, key: string): void {
+    this.#lookups.push(lookup as unknown as SomeLookup);
+    this.#keys.push(key);
+    if ((lookup as unknown) === accountById) this.accounts.push(key);
   }
 
-  /** The accounts that it will lock. */
-  get accounts(): Iterable<string> {
-    return this.keysOf(accountById) ?? [];
+  addTo(wants: Wants): void {
+    for (const [index, lookup] of this.#lookups.entries()) wants.add(lookup, this.#keys[index] as string);
   }
 
   account(id: AccountId): void {
@@ -69,7 +77,7 @@ export class Guess extends Wants {
 
   /** Takes over what a decision found missing. */
   learn(missing: Wants): void {
-    this.addAll(missing);
+    for (const [lookup, keys] of missing.keys) for (const key of keys) this.add(lookup, key);
     missing.keys.clear();
   }
 

@@ -1,8 +1,8 @@
 import { compare } from '../core/compare.js';
-import { time } from '../db/columns.js';
+import { arrayOf, text, time } from '../db/columns.js';
 import type { Queryable, Transaction } from '../db/database.js';
 import { join, raw, type Sql, sql } from '../db/sql.js';
-import type { Snapshot } from './books.js';
+import { NotLoaded, type Snapshot } from './books.js';
 import type { Clock } from './clock.js';
 import type { SomeLookup, Wants } from './lookup.js';
 import { accountById } from './lookups.js';
@@ -23,7 +23,7 @@ function inLockOrder(wants: Wants): Wanted[] {
 
 /** A lateral join probes the index once a key, where a prepared `= ANY` can settle on a scan. */
 const forEachKey = (keys: string[], select: Sql, suffix: string): Sql =>
-  sql`unnest(${keys}::text[]) wanted(key), LATERAL (${select} ${raw(suffix)}) t`;
+  sql`unnest(${arrayOf(text, keys)}::text[]) wanted(key), LATERAL (${select} ${raw(suffix)}) t`;
 
 /** Loads everything with one statement, and so from one snapshot. */
 export async function load(
@@ -53,14 +53,14 @@ export async function load(
 
 /**
  * Locks, and then loads in a later statement, which sees all that the locks' last holders wrote.
- * Returns null where a row appeared between the two and so isn't locked.
+ * Starts the group again where a row appeared between the two, and so isn't locked.
  */
 export async function lockAndLoad(
   transaction: Transaction,
   clock: Clock,
   tenantId: number,
   wants: Wants,
-): Promise<Snapshot | null> {
+): Promise<Snapshot> {
   const locking = inLockOrder(wants).filter(([lookup]) => lookup.locks);
   const locks = locking.map(([lookup, keys]) => {
     const rows = forEachKey([...keys].sort(), lookup.select(tenantId), 'FOR NO KEY UPDATE');
@@ -73,7 +73,8 @@ export async function lockAndLoad(
   const allLocked = locking.every(
     ([lookup], index) => snapshot.rows.get(lookup)?.length === counts[index]?.[0]?.count,
   );
-  return allLocked ? snapshot : null;
+  if (!allLocked) throw new NotLoaded();
+  return snapshot;
 }
 
 /** Which of these accounts another transaction has locked at this moment. */

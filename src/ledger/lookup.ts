@@ -49,8 +49,4 @@ export class Wants {
     if (keys) keys.add(key);
     else this.keys.set(lookup as unknown as SomeLookup, new Set<string>().add(key));
   }
-
-  addAll(other: Wants): void {
-    for (const [lookup, keys] of other.keys) for (const key of keys) this.add(lookup, key);
-  }
 }

@@ -90,7 +90,7 @@ export class Queue {
   }
 
   async #run(tenantId: number, line: TenantLine, group: Ticket[]): Promise<void> {
-    const accounts = group.flatMap(({ guess }) => [...guess.accounts]);
+    const accounts = group.flatMap(({ guess }) => guess.accounts);
     for (const account of accounts) line.busy.add(account);
     line.running++;
     this.#running++;
@@ -102,7 +102,7 @@ export class Queue {
     this.#open -= group.length;
     if (line.open === 0) this.#lines.delete(tenantId);
     if (this.#open === 0) this.#onEmpty?.();
-    else this.#schedule();
+    else this.#fillLanes();
   }
 }
 
@@ -114,7 +114,7 @@ function takeGroup(line: TenantLine): Ticket[] {
   for (const ticket of line.waiting) {
     if (group.length === MAX_GROUP || scanned === MAX_SCAN) break;
     scanned++;
-    const accounts = [...ticket.guess.accounts];
+    const { accounts } = ticket.guess;
     if (accounts.some((account) => line.busy.has(account) || passedAccounts.has(account))) {
       passed.push(ticket);
       for (const account of accounts) passedAccounts.add(account);

@@ -45,10 +45,8 @@ export class Receipt {
     if (earlier) {
       if (earlier.meaning !== digest) throw keyConflict('idempotencyKey');
       const { sourceId, sequence } = earlier;
-      const added = books
-        .added(tables.entries)
-        .find((e) => e.sourceId === sourceId && e.sequence === sequence);
-      return { entry: added ?? books.get(entryAt, `${sourceId}:${sequence}`), replayed: true };
+      const known = books.all(tables.entries).find((e) => e.sourceId === sourceId && e.sequence === sequence);
+      return { entry: known ?? books.get(entryAt, `${sourceId}:${sequence}`), replayed: true };
     }
     const entry = makeEntry();
     const { tenantId, sourceId, sequence } = entry;

@@ -1,7 +1,7 @@
 import { sqlStateOf } from '../db/sql.js';
 import type { Changed } from './changes.js';
 import { Overloaded } from './errors.js';
-import { commitGroup, type Engine } from './group.js';
+import { commitGroup, type Engine, type Outcome } from './group.js';
 import { lockedElsewhere } from './load.js';
 import type { Ticket } from './queue.js';
 
@@ -28,8 +28,10 @@ export class GroupRunner {
     try {
       await this.#commit(tenantId, await this.#withoutStuck(tenantId, tickets), 0);
     } catch (error) {
-      // A ticket that was already answered ignores this.
-      for (const ticket of tickets) ticket.reject(error);
+      // After the answers of any part that did commit, which then ignore this.
+      setImmediate(() => {
+        for (const ticket of tickets) ticket.reject(error);
+      });
     }
   }
 
@@ -37,11 +39,9 @@ export class GroupRunner {
     if (tickets.length === 0) return;
     try {
       const { outcomes, changed } = await commitGroup(this.engine, tenantId, tickets);
-      outcomes.forEach((outcome, index) => {
-        if (outcome.status === 'fulfilled') tickets[index]?.resolve(outcome.value);
-        else tickets[index]?.reject(outcome.reason);
-      });
       if (changed.size > 0) this.announce(tenantId, changed);
+      // The lane's next group goes to the database first, which then works while these answers are written.
+      setImmediate(answer, tickets, outcomes);
     } catch (error) {
       await this.#recover(tenantId, tickets, reruns, error);
     }
@@ -52,7 +52,7 @@ export class GroupRunner {
     if (LOST_RACE.test(state) && reruns < MAX_RERUNS) return this.#commit(tenantId, tickets, reruns + 1);
 
     if (state === LOCK_TIMEOUT) {
-      const suspects = tickets.flatMap(({ guess }) => [...guess.accounts]);
+      const suspects = tickets.flatMap(({ guess }) => guess.accounts);
       this.#stuck.set(tenantId, new Set([...(this.#stuck.get(tenantId) ?? []), ...suspects]));
       const others = await this.#withoutStuck(tenantId, tickets);
       if (others.length < tickets.length) return this.#commit(tenantId, others, reruns);
@@ -74,7 +74,7 @@ export class GroupRunner {
     const suspects = this.#stuck.get(tenantId);
     if (!suspects) return tickets;
     const needs = (ticket: Ticket, accounts: Set<string>): boolean =>
-      [...ticket.guess.accounts].some((account) => accounts.has(account));
+      ticket.guess.accounts.some((account) => accounts.has(account));
     if (!tickets.some((ticket) => needs(ticket, suspects))) return tickets;
 
     const stuck = await lockedElsewhere(this.engine.database, tenantId, [...suspects]);
@@ -83,6 +83,13 @@ export class GroupRunner {
     for (const ticket of tickets) if (needs(ticket, stuck)) ticket.reject(lockedError());
     return tickets.filter((ticket) => !needs(ticket, stuck));
   }
+}
+
+function answer(tickets: Ticket[], outcomes: Outcome[]): void {
+  outcomes.forEach((outcome, index) => {
+    if (outcome.status === 'fulfilled') tickets[index]?.resolve(outcome.value);
+    else tickets[index]?.reject(outcome.reason);
+  });
 }
 
 const lockedError = (): Overloaded => new Overloaded('Another transaction keeps a needed row locked.');

@@ -52,6 +52,10 @@ export function yogaFor(api: Api, countBytes: boolean): Yoga {
 
 function useApi(api: Api): Plugin<object, ServerContext> {
   const answer = async (request: Request, method: string, session: Session): Promise<Answer> => {
+    // Yoga checks the type of every other parameter.
+    if (typeof (request.operationName ?? '') !== 'string') {
+      return { errors: [withHttp(badInput('operationName must be a string.'), { status: 400 })] };
+    }
     const operation = api.prepare(request);
     if (Array.isArray(operation)) return withStatus({ errors: operation });
     if (operation.type === 'mutation' && method === 'GET') {

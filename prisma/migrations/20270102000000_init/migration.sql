@@ -345,10 +345,6 @@ ALTER TABLE "sources" ADD CONSTRAINT "sources_tenant_id_issued_to_id_fkey" FOREI
 
 ALTER TABLE "sources" ADD CONSTRAINT "sources_tenant_id_package_key_fkey" FOREIGN KEY ("tenant_id", "package_key") REFERENCES "packages"("tenant_id", "key") ON DELETE RESTRICT ON UPDATE RESTRICT;
 
-ALTER TABLE "entries" ADD CONSTRAINT "entries_tenant_id_source_id_fkey" FOREIGN KEY ("tenant_id", "source_id") REFERENCES "sources"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
-
-ALTER TABLE "entries" ADD CONSTRAINT "entries_tenant_id_task_id_fkey" FOREIGN KEY ("tenant_id", "task_id") REFERENCES "tasks"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
-
 ALTER TABLE "tasks" ADD CONSTRAINT "tasks_tenant_id_user_id_fkey" FOREIGN KEY ("tenant_id", "user_id") REFERENCES "accounts"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
 
 ALTER TABLE "tasks" ADD CONSTRAINT "tasks_tenant_id_organization_id_fkey" FOREIGN KEY ("tenant_id", "organization_id") REFERENCES "accounts"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
@@ -378,7 +374,7 @@ ALTER TABLE "refunds" ADD CONSTRAINT "refunds_amount" CHECK ("amount" > 0);
 
 CREATE FUNCTION "refuse_change"() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    RAISE EXCEPTION 'Rows of % are only ever added', TG_TABLE_NAME;
+    RAISE EXCEPTION 'The books keep their history: this % of % is not allowed', TG_OP, TG_TABLE_NAME;
 END
 $$;
 
@@ -393,3 +389,32 @@ CREATE TRIGGER "append_only" BEFORE UPDATE OR DELETE OR TRUNCATE ON "receipts"
 
 CREATE TRIGGER "append_only" BEFORE UPDATE OR DELETE OR TRUNCATE ON "admin_actions"
     FOR EACH STATEMENT EXECUTE FUNCTION "refuse_change"();
+
+-- Entries outnumber all other rows, and a foreign key checks each with a query of its own. This checks
+-- a statement's entries at once. It is as strict, since sources and tasks are never deleted or renumbered.
+CREATE FUNCTION "check_entry_references"() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (
+        SELECT FROM (SELECT DISTINCT "tenant_id", "source_id" FROM added) e
+        WHERE NOT EXISTS (SELECT FROM "sources" WHERE "tenant_id" = e."tenant_id" AND "id" = e."source_id" OFFSET 0)
+    ) OR EXISTS (
+        SELECT FROM (SELECT DISTINCT "tenant_id", "task_id" FROM added WHERE "task_id" IS NOT NULL) e
+        WHERE NOT EXISTS (SELECT FROM "tasks" WHERE "tenant_id" = e."tenant_id" AND "id" = e."task_id" OFFSET 0)
+    ) THEN
+        RAISE foreign_key_violation USING MESSAGE = 'An entry names a source or a task that its tenant lacks';
+    END IF;
+    RETURN NULL;
+END
+$$;
+
+CREATE TRIGGER "check_references" AFTER INSERT ON "entries" REFERENCING NEW TABLE AS added
+    FOR EACH STATEMENT EXECUTE FUNCTION "check_entry_references"();
+
+CREATE TRIGGER "kept" BEFORE UPDATE OF "tenant_id", "id" OR DELETE OR TRUNCATE ON "sources"
+    FOR EACH STATEMENT EXECUTE FUNCTION "refuse_change"();
+
+CREATE TRIGGER "kept" BEFORE UPDATE OF "tenant_id", "id" OR DELETE OR TRUNCATE ON "tasks"
+    FOR EACH STATEMENT EXECUTE FUNCTION "refuse_change"();
+
+-- Room on each page keeps a balance's new version beside the old one, so that no index changes.
+ALTER TABLE "sources" SET (fillfactor = 70);

@@ -62,7 +62,7 @@ export const refund = useCase(schema, ({ taskId, idempotencyKey, reason, ...give
     }
 
     const entries = books.isNew(task.id)
-      ? books.added(tables.entries).filter((entry) => entry.taskId === task.id)
+      ? books.all(tables.entries).filter((entry) => entry.taskId === task.id)
       : books.find(entriesOfTask, String(task.id));
     const payments = paymentsOf(task, entries);
     const shares = planRefund(payments, earlier.flatMap(sharesOf), request);

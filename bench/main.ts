@@ -28,6 +28,14 @@ const TARGETS: Record<string, Record<Shape, number>> = {
   settleMany: { spread: 1.1, hot: 2.5 },
 };
 
+interface Row {
+  shape: Shape;
+  call: string;
+  'a second': number;
+  'over TPC-B': number;
+  target?: number | undefined;
+}
+
 async function ask(url: string, query: string): Promise<string> {
   const client = new pg.Client(url);
   await client.connect();
@@ -40,7 +48,7 @@ async function newDatabase(cluster: Cluster, name: string): Promise<string> {
   return cluster.url(name);
 }
 
-async function benchShape(cluster: Cluster, shape: Shape): Promise<object[]> {
+async function benchShape(cluster: Cluster, shape: Shape): Promise<Row[]> {
   const tpcb = measureTpcb(await newDatabase(cluster, `tpcb_${shape}`), TPCB_SCALE[shape], SECONDS);
   console.log(
     `${shape}: TPC-B makes ${Math.round(tpcb.rate)} transactions a second, with ${tpcb.clients} clients`,
@@ -63,7 +71,7 @@ async function benchShape(cluster: Cluster, shape: Shape): Promise<object[]> {
       Number(await ask(databaseUrl, 'SELECT pg_database_size(current_database())'));
     const sizeBefore = await sizeOnDisk();
 
-    const rows: object[] = [];
+    const rows: Row[] = [];
     for (const mode of MODES.filter(({ name }) => options.mode.includes(name))) {
       await measure(server, key.secret, workload, mode, WARM_UP_SECONDS);
       const rate = await measure(server, key.secret, workload, mode, SECONDS);
@@ -95,9 +103,10 @@ try {
   console.log(
     `${cpus().length} x ${cpus()[0]?.model}, Node.js ${process.versions.node}, PostgreSQL ${version}`,
   );
-  const rows: object[] = [];
+  const rows: Row[] = [];
   for (const shape of options.shape) rows.push(...(await benchShape(cluster, shape as Shape)));
   console.table(rows);
+  if (rows.some((row) => row['over TPC-B'] < (row.target ?? 0))) process.exitCode = 1;
 } finally {
   cluster.stop();
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { TypedDocumentNode } from '@graphql-typed-document-node/core';
 import { print } from 'graphql';
 import { addSeconds } from '../core/time.js';
@@ -42,6 +43,11 @@ export async function asOperator<Result>(
 }
 
 async function startOwn(config: Config): Promise<Target> {
+  if (!config.databaseUrl && !existsSync(config.dataDir)) {
+    console.error(
+      `Making a new database in ${config.dataDir}. For an existing one, set TOLLBOOK_DATA_DIR or DATABASE_URL.`,
+    );
+  }
   const app = await App.open({ config, log: createLogger().child({}, { level: 'warn' }) });
   const { secrets, clock } = app.services;
   return { url: await app.listen('127.0.0.1', 0), secrets, now: () => clock.now(), close: () => app.close() };
@@ -84,10 +90,10 @@ async function send<Data>(
   });
   const { data, errors } = (await response.json()) as Answer<Data>;
   if (response.status === 401) {
-    const wrongSecret = `TOLLBOOK_SECRET is not the running server's.`;
-    throw new SetupError(
-      tenantKey === null ? wrongSecret : `There is no tenant "${tenantKey}", or ${wrongSecret}`,
-    );
+    if (tenantKey === null) throw new SetupError(`TOLLBOOK_SECRET is not the running server's.`);
+    // If the first tenant lets us in, the secret is right.
+    await send(target, null, '{ __typename }', {});
+    throw new SetupError(`There is no tenant "${tenantKey}".`);
   }
   if (errors) throw new SetupError(errors.map(({ message }) => message).join('\n'));
   return data;

@@ -16,7 +16,7 @@ export async function serve(): Promise<void> {
     const generated = isFirst && !config.adminKey;
     // Before listening, which can fail: there is no second chance to show it.
     if (generated)
-      console.log(`Admin key (shown only this once):\n\n  export TOLLBOOK_ADMIN_KEY=${adminKey}\n`);
+      console.log(`Admin key (shown only at this first start):\n\n  export TOLLBOOK_ADMIN_KEY=${adminKey}\n`);
     if (config.adminKey && !(await app.services.authenticator.authenticate(`Bearer ${adminKey}`))) {
       log.warn(
         'TOLLBOOK_ADMIN_KEY is not a working key. It counts only at the first start; see: tollbook keys create',

@@ -75,29 +75,25 @@ export function fundsOf(payers: Payers, now: Date): Fund[] {
   return funds;
 }
 
-/** The accounts whose wallets the funding order draws on, in that order. */
-const walletHolders = (payers: Payers): Holder[] =>
-  payers.order.filter((step) => kindOf(step) === 'WALLET').flatMap((step) => holdersAt(payers, step));
+/** The accounts of the funding order, in that order. */
+const holdersOf = (payers: Payers): Holder[] => payers.order.flatMap((step) => holdersAt(payers, step));
 
 export const walletIn = <Row extends Source>(sources: readonly Row[], currency: string): Row | undefined =>
   sources.find((source) => source.kind === 'WALLET' && source.unit === currency);
 
-/** The negative wallets of the funding order and the user's own, as a positive number. */
+/** The negative wallets of the funding order's accounts and the user's own, as a positive number. */
 export function debtOf(payers: Payers, currency: string): Amount {
   let debt = 0n;
-  for (const holder of new Set([...walletHolders(payers), payers.user])) {
+  for (const holder of new Set([...holdersOf(payers), payers.user])) {
     const wallet = holder && walletIn(holder.sources, currency);
     if (wallet && totalOf(wallet) < 0n) debt -= totalOf(wallet);
   }
   return debt;
 }
 
-/**
- * Who takes on a shortfall, unless it is the user by default. Only wallets that `debtOf` counts are
- * chosen: debt anywhere else would never stop further work.
- */
+/** Who takes on a shortfall, unless it is the user by default. */
 export const debtorOf = (payers: Payers, currency: string): AccountId | undefined =>
-  walletHolders(payers).find((holder) => holder.funded && !walletIn(holder.sources, currency)?.disabled)?.id;
+  holdersOf(payers).find((holder) => holder.funded && !walletIn(holder.sources, currency)?.disabled)?.id;
 
 /** Where a source stands in the funding order, or null if it can't pay for new work. */
 export function stepOf(payers: Payers, source: Source, now: Date): number | null {

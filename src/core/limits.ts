@@ -23,6 +23,7 @@ export const LIMITS = {
   queryAliases: 100,
   queryFields: 1000,
   queryCost: 200_000,
+  subscriptionCost: 10_000,
   listedRows: 50_000,
   subscriptions: 100,
   queuedCommands: 20_000,

@@ -36,8 +36,14 @@ export function planRefund(
     .reverse();
   const refundable = sumOf(open, ({ taken, before }) => taken.value - (before ?? 0n));
   const amount = request.amount ?? refundable;
-  if (amount > refundable || refundable === 0n) {
-    throw new Refusal('REFUND_TOO_LARGE', `Only ${formatAmount(refundable)} is left to refund.`, 'amount');
+  const scope = request.resourceType === null ? '' : ` for ${request.resourceType}`;
+  if (refundable === 0n) throw new Refusal('REFUND_TOO_LARGE', `Nothing is left to refund${scope}.`);
+  if (amount > refundable) {
+    throw new Refusal(
+      'REFUND_TOO_LARGE',
+      `Only ${formatAmount(refundable)} is left to refund${scope}.`,
+      'amount',
+    );
   }
 
   const shares: (Share & Parts)[] = [];

@@ -9,7 +9,7 @@ export const PROBE_SETTINGS = `
 
 export interface Queryable {
   query<Row>(statement: Sql): Promise<Row[]>;
-  /** For statements of a few fixed shapes that only probe indexes by key. */
+  /** For statements of a few fixed shapes that only probe indexes. They never wait behind a slow `query`. */
   prepared<Row>(statement: Sql): Promise<Row[]>;
 }
 

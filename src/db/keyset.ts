@@ -9,6 +9,8 @@ export interface Listing<Row extends object> {
   /** The row that the list hangs from. Lists that differ only in its `value` are read together. */
   parent?: { field: keyof Row & string; value: string | bigint };
   where?: (Sql | false | null | undefined)[];
+  /** Conditions of which a row must meet one. Each gets its own index scan, which `OR` would prevent. */
+  anyOf?: Sql[];
 }
 
 export interface PageRequest<Row extends object> extends Listing<Row> {
@@ -42,11 +44,17 @@ export function pageStatement<Row extends object>(
       )})`,
   ].filter((condition): condition is Sql => Boolean(condition));
 
+  const scans = (request.anyOf ?? [raw('true')]).map(
+    (branch) => sql`(
+      SELECT * FROM ${raw(table.name)} t WHERE (${join([...conditions, branch], ') AND (')})
+      ORDER BY ${newestFirst} LIMIT ${limit})`,
+  );
+
   return sql`
     SELECT (
       SELECT json_agg(${table.asJson} ORDER BY ${newestFirst})
       FROM (
-        SELECT * FROM ${raw(table.name)} t WHERE (${join(conditions, ') AND (')})
+        SELECT DISTINCT ON (${orderColumns}) * FROM (${join(scans, ' UNION ALL ')}) t
         ORDER BY ${newestFirst} LIMIT ${limit}
       ) t
     ) AS rows

@@ -6,7 +6,9 @@ import { PostgresChannel } from './postgres-channel.js';
 import { Transactions } from './postgres-transaction.js';
 
 const LANES = 4;
-const READ_CONNECTIONS = 8;
+const READ_CONNECTIONS = 6;
+const PROBE_CONNECTIONS = 4;
+const READ_TIMEOUT_MS = 30_000;
 const CONNECT_TIMEOUT_MS = 10_000;
 
 export function openPostgres(url: string, onError: (error: Error) => void): Database {
@@ -17,20 +19,22 @@ export function openPostgres(url: string, onError: (error: Error) => void): Data
     keepAlive: true,
     pipeline: true,
   };
-  // Two pools, so that slow reads can't take the connections that settlements need.
+  // Slow lists can't take the connections that writes need, or those of keys, quota, jobs and pushes.
   const readers = new pg.Pool({
     ...connection,
     max: READ_CONNECTIONS,
     // Prisma's adapter shifts times in any other zone, and compiling a plan costs more than it saves.
-    onConnect: (client) => client.query(`SET TIME ZONE 'UTC'; SET jit = off`),
+    onConnect: (client) =>
+      client.query(`SET TIME ZONE 'UTC'; SET jit = off; SET statement_timeout = ${READ_TIMEOUT_MS}`),
   });
-  const writers = new pg.Pool({ ...connection, max: LANES + 1 });
-  readers.on('error', onError);
-  writers.on('error', onError);
+  const probers = new pg.Pool({ ...connection, max: PROBE_CONNECTIONS });
+  const writers = new pg.Pool({ ...connection, max: LANES });
+  const pools = [readers, probers, writers];
+  for (const pool of pools) pool.on('error', onError);
 
   const prisma = new PrismaClient({ adapter: new PrismaPg(readers) });
-  const channel = new PostgresChannel(connection, readers, onError);
-  const reads = new Transactions(readers);
+  const channel = new PostgresChannel(connection, probers, onError);
+  const probes = new Transactions(probers);
   const writes = new Transactions(writers);
 
   return {
@@ -38,12 +42,12 @@ export function openPostgres(url: string, onError: (error: Error) => void): Data
     channel,
     lanes: LANES,
     query: async ({ text, values }) => (await readers.query(text, values)).rows,
-    prepared: (statement) => reads.runOne(PROBE_SETTINGS, statement),
+    prepared: (statement) => probes.runOne(PROBE_SETTINGS, statement),
     transaction: (work, settings = '') => writes.run(settings, work),
     async close() {
       await channel.close();
       await prisma.$disconnect();
-      await Promise.all([readers.end(), writers.end()]);
+      await Promise.all(pools.map((pool) => pool.end()));
     },
   };
 }

@@ -94,7 +94,7 @@ export async function readPage<Row extends object>(
     nodes: rows.slice(0, size),
     hasNextPage: rows.length > size,
     hasPreviousPage: position !== null,
-    cursorOf: (row) => encodeCursor(listing.order.map((field) => row[field])),
+    cursorOf: (row) => encodeCursor([listing.table.name, ...listing.order.map((field) => row[field])]),
   };
 }
 
@@ -117,7 +117,8 @@ const CURSOR_PARTS: Record<string, z.ZodType> = {
 function decodeCursor<Row extends object>({ table, order }: Listing<Row>, cursor: string): unknown[] {
   const parts = order.map((field) => CURSOR_PARTS[table.column(field).type.sentAs]);
   try {
-    return z.tuple(parts as [z.ZodType]).parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
+    const schema = z.tuple([z.literal(table.name), ...(parts as [])]);
+    return schema.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString())).slice(1);
   } catch {
     throw badInput('after is not a cursor of this list.', 'after');
   }

@@ -43,6 +43,8 @@ export class Context {
   standing: Standing | null = null;
   /** Whether any command of this operation has run. */
   hasRun = false;
+  /** Set for a subscription. */
+  resend: (() => void) | undefined;
   readonly #actor: Actor;
   #rowsLeft: number = LIMITS.listedRows;
 
@@ -99,7 +101,12 @@ export class Context {
   }
 
   watch<Value>(useCase: UseCase<Reading<Value>>, input: unknown): AsyncIterable<Value | Refusal | Error> {
-    return this.services.streams.open(this.session, this.accepted(useCase(input, this.#actor)));
+    const { stream, resend } = this.services.streams.open(
+      this.session,
+      this.accepted(useCase(input, this.#actor)),
+    );
+    this.resend = resend;
+    return stream;
   }
 
   settings(): Promise<TenantRow> {

@@ -30,7 +30,7 @@ export const forbidden = (message: string): ApiError => new ApiError('FORBIDDEN'
 export const unauthenticated = (): ApiError =>
   new ApiError(
     'UNAUTHENTICATED',
-    'Send a valid access key or user token as "Authorization: Bearer <secret>".',
+    'The credential is missing, wrong, lapsed or revoked. Send one as "Authorization: Bearer <secret>".',
   );
 
 export const shuttingDown = (): ApiError => new ApiError('OVERLOADED', 'The server is shutting down.');

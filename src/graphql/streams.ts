@@ -1,12 +1,10 @@
 import { LIMITS } from '../core/limits.js';
-import type { Refusal } from '../core/refusal.js';
 import type { Authenticator } from '../features/access/authenticator.js';
-import type { Reading } from '../features/live/hub.js';
+import type { Reading, Subscription } from '../features/live/hub.js';
 import type { Live } from '../features/live/live.js';
-import type { Newest } from '../features/live/newest.js';
 import type { Command } from '../ledger/command.js';
 import type { Session } from './context.js';
-import { badInput, shuttingDown, unauthenticated } from './errors.js';
+import { ApiError, badInput, shuttingDown } from './errors.js';
 
 /** The open subscriptions: it limits them, and ends them when their credential or the server does. */
 export class Streams {
@@ -23,7 +21,7 @@ export class Streams {
     return this.#open.size;
   }
 
-  open<Value>(session: Session, command: Command<Reading<Value>>): Newest<Value | Refusal | Error> {
+  open<Value>(session: Session, command: Command<Reading<Value>>): Subscription<Value> {
     if (this.#closed) throw shuttingDown();
     const { caller, authorization, socket } = session;
     // Counting by user too limits SSE, where each subscription has a connection of its own.
@@ -33,7 +31,7 @@ export class Streams {
     }
     this.#count(holders, 1);
 
-    const stream = this.live.hubOf(caller.tenantId).watch(command, () => {
+    const { stream, resend } = this.live.hubOf(caller.tenantId).watch(command, () => {
       this.#count(holders, -1);
       this.#open.delete(stream);
       stopWatching?.();
@@ -41,9 +39,11 @@ export class Streams {
     // A socket is closed as a whole instead, so that its client reconnects with a fresh token.
     const stopWatching = socket
       ? undefined
-      : this.authenticator.watch(authorization, () => stream.endWith(unauthenticated()));
+      : this.authenticator.watch(authorization, () =>
+          stream.endWith(new ApiError('UNAUTHENTICATED', 'The token has lapsed, or the key was revoked.')),
+        );
     this.#open.add(stream);
-    return stream;
+    return { stream, resend };
   }
 
   close(): void {

@@ -60,6 +60,20 @@ export function lineageOf(books: Books, id: AccountId): AccountRow[] {
   return lineage;
 }
 
+/** Lets each restart fetch the next ancestor of all these organizations, not of just one. */
+export function expectLineages(books: Books, ids: readonly AccountId[]): void {
+  for (const id of ids) {
+    let next: AccountId | null = id;
+    for (
+      let depth = 0;
+      next && depth < LIMITS.organizationDepth && books.expect(accountById, next);
+      depth++
+    ) {
+      next = books.get(accountById, next).parentId;
+    }
+  }
+}
+
 /** Earliest first. */
 export const currentMemberships = (books: Books, userId: AccountId): MembershipRow[] =>
   books

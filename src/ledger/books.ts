@@ -136,11 +136,6 @@ export class Books {
     return this.#nextId++;
   }
 
-  /** Whether the id comes from this group, so that no stored row can name it. */
-  isNew(id: bigint): boolean {
-    return id >= this.#firstId && id < this.#nextId;
-  }
-
   /** Helps later guesses about the subject, a user, an organization or a task. */
   hint(subject: string, accounts: AccountId[]): void {
     this.hints.set(this.tenantId, subject, accounts);

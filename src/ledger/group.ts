@@ -33,12 +33,11 @@ export interface Committed {
 
 /** Enough to discover, a level at a time, the deepest tree of organizations in both directions. */
 const MAX_LOADS = 32;
-const LOCK_TIMEOUT_MS = 2000;
 /** Frees the locks of a process that has frozen in the middle of a group. */
 const IDLE_TIMEOUT_MS = 30_000;
 
-const TRANSACTION_SETTINGS = `${PROBE_SETTINGS}
-  SET LOCAL lock_timeout = ${LOCK_TIMEOUT_MS};
+const settingsWith = (lockTimeoutMs: number): string => `${PROBE_SETTINGS}
+  SET LOCAL lock_timeout = ${lockTimeoutMs};
   SET LOCAL idle_in_transaction_session_timeout = ${IDLE_TIMEOUT_MS}`;
 
 /** How many commands are decided before their rows leave, so that the database writes while more are decided. */
@@ -49,6 +48,7 @@ export function commitGroup(
   engine: Engine,
   tenantId: number,
   members: readonly Member[],
+  lockTimeoutMs: number,
 ): Promise<Committed> {
   return untilLoaded(tenantId, members, (wants) =>
     engine.database.transaction(async (transaction) => {
@@ -69,13 +69,13 @@ export function commitGroup(
       if (books.incomplete) throw new NotLoaded();
       write();
       return { outcomes, changed };
-    }, TRANSACTION_SETTINGS),
+    }, settingsWith(lockTimeoutMs)),
   );
 }
 
 /** Runs commands against one snapshot, with no locks, and keeps none of their changes. */
 export function readGroup(engine: Engine, tenantId: number, members: readonly Member[]): Promise<Outcome[]> {
-  return untilLoaded(tenantId, members, async (wants) => {
+  return untilLoaded(tenantId, members, async (wants, isLast) => {
     const books = new Books(
       await load(engine.database, engine.clock, tenantId, wants),
       engine.policies,
@@ -86,7 +86,8 @@ export function readGroup(engine: Engine, tenantId: number, members: readonly Me
       books.undo(0);
       return outcome;
     });
-    if (books.incomplete) throw new NotLoaded();
+    // Reads don't depend on each other, so in the end only those that still lack rows fail.
+    if (books.incomplete && !isLast) throw new NotLoaded();
     return outcomes;
   });
 }
@@ -94,19 +95,18 @@ export function readGroup(engine: Engine, tenantId: number, members: readonly Me
 async function untilLoaded<Result>(
   tenantId: number,
   members: readonly Member[],
-  attempt: (wants: Wants) => Promise<Result>,
+  attempt: (wants: Wants, isLast: boolean) => Promise<Result>,
 ): Promise<Result> {
-  for (let loads = 0; loads < MAX_LOADS; loads++) {
+  for (let loads = 1; ; loads++) {
     const wants = new Wants();
     wants.add(ownTenant, String(tenantId));
     for (const { guess } of members) guess.addTo(wants);
     try {
-      return await attempt(wants);
+      return await attempt(wants, loads === MAX_LOADS);
     } catch (thrown) {
-      if (!(thrown instanceof NotLoaded)) throw thrown;
+      if (!(thrown instanceof NotLoaded) || loads === MAX_LOADS) throw thrown;
     }
   }
-  throw new Error('The rows that a group needs keep changing.');
 }
 
 /** A command that lacks rows doesn't stop the others, so that one restart fetches what all of them lack. */

@@ -3,6 +3,7 @@ import type { Refusal } from '../core/refusal.js';
 import type { Database } from '../db/database.js';
 import type { Clock } from './clock.js';
 import type { Command, Policy } from './command.js';
+import { asError } from './errors.js';
 import { type Engine, type Member, readGroup } from './group.js';
 import { Guess, Hints } from './guess.js';
 import { Queue, type Ticket } from './queue.js';
@@ -69,7 +70,7 @@ export class Ledger {
       reader = new DataLoader(
         async (members) =>
           (await readGroup(this.#engine, tenantId, members)).map((outcome) =>
-            outcome.status === 'fulfilled' ? outcome.value : outcome.reason,
+            outcome.status === 'fulfilled' ? outcome.value : asError(outcome.reason),
           ),
         { cache: false, maxBatchSize: MAX_READ_GROUP, batchScheduleFn: setImmediate },
       );

@@ -84,7 +84,7 @@ export async function lockedElsewhere(
   accounts: string[],
 ): Promise<Set<string>> {
   const all = sql`SELECT id FROM accounts WHERE tenant_id = ${tenantId} AND id = ANY(${accounts}::text[])`;
-  const rows = await database.query<{ id: string }>(
+  const rows = await database.prepared<{ id: string }>(
     sql`WITH free AS (${all} FOR NO KEY UPDATE SKIP LOCKED) ${all} EXCEPT SELECT id FROM free`,
   );
   return new Set(rows.map(({ id }) => id));

@@ -36,6 +36,16 @@ export function lookupBy<Row extends { tenantId: number }>(
   };
 }
 
+/** Loads rows through a join, to save a restart. A decision then reads them with `peek` or `all`. */
+export const prefetch = <Row extends object>(
+  table: Table<Row>,
+  select: Lookup<Row>['select'],
+): Lookup<Row> => ({
+  table,
+  select,
+  keyOf: () => null,
+});
+
 /** The keys that a group will load, by lookup. */
 export class Wants {
   readonly keys = new Map<SomeLookup, Set<string>>();

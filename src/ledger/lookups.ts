@@ -21,8 +21,6 @@ export const liveSourcesOfAccount = lookupBy(tables.sources, 'accountId', {
 
 export const sourceById = lookupBy(tables.sources, 'id');
 
-export const entriesOfTask = lookupBy(tables.entries, 'taskId');
-
 export const taskByKey = lookupBy(tables.tasks, 'key');
 
 export const openReservationsOfTask = lookupBy(tables.reservations, 'taskKey', {

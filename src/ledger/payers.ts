@@ -62,9 +62,17 @@ export function payersOf(books: Books, userId: AccountId, organizationId: Accoun
   };
 }
 
+/** What could pay for work in one currency: its money, and packs in units. */
+export function fundsIn(books: Books, payers: Payers, currency: string): Fund[] {
+  const { units } = books.settings;
+  return fundsOf(payers, books.now).filter(
+    ({ source }) => source.unit === currency || units.includes(source.unit),
+  );
+}
+
 /** What the payers can spend now, within the policies' caps. The tightest cap on a source applies. */
 export function cappedFunds(books: Books, payers: Payers, spender: Spender): Fund[] {
-  const funds = fundsOf(payers, books.now);
+  const funds = fundsIn(books, payers, spender.currency);
   for (const policy of books.policies) {
     const capOf = policy.caps?.(books, spender);
     if (!capOf) continue;

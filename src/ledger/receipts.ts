@@ -56,4 +56,10 @@ export class Receipt {
 }
 
 export const keyConflict = (field: string): Refusal =>
-  new Refusal('IDEMPOTENCY_CONFLICT', `This key was used before for another request; see ${field}.`, field);
+  new Refusal(
+    'IDEMPOTENCY_CONFLICT',
+    field === 'idempotencyKey'
+      ? 'An earlier call used this key for something else.'
+      : `An earlier call with this id or key differs in ${field}.`,
+    field,
+  );

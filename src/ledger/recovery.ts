@@ -1,6 +1,7 @@
 import { sqlStateOf } from '../db/sql.js';
+import { NotLoaded } from './books.js';
 import type { Changed } from './changes.js';
-import { Overloaded } from './errors.js';
+import { asError, Overloaded } from './errors.js';
 import { commitGroup, type Engine, type Outcome } from './group.js';
 import { lockedElsewhere } from './load.js';
 import type { Ticket } from './queue.js';
@@ -8,11 +9,21 @@ import type { Ticket } from './queue.js';
 export type Announce = (tenantId: number, changed: Set<Changed>) => void;
 
 const MAX_RERUNS = 8;
+const LOCK_WAIT_MS = 2000;
+/** Once a group has waited in vain, its parts only find out which of them is blocked. */
+const SEARCH_WAIT_MS = 100;
 const LOCK_TIMEOUT = '55P03';
 /** A unique violation, a deadlock or a serialization failure: another process got there first. */
 const LOST_RACE = /^(23505|40P01|40001)$/;
 /** The classes of error that one command's values can cause. */
 const BAD_DATA = /^(22|23|54|P0)/;
+
+interface Try {
+  reruns: number;
+  lockWaitMs: number;
+}
+
+const FIRST_TRY: Try = { reruns: 0, lockWaitMs: LOCK_WAIT_MS };
 
 /** Commits groups and answers their tickets, whatever goes wrong. */
 export class GroupRunner {
@@ -26,7 +37,7 @@ export class GroupRunner {
 
   async run(tenantId: number, tickets: Ticket[]): Promise<void> {
     try {
-      await this.#commit(tenantId, await this.#withoutStuck(tenantId, tickets), 0);
+      await this.#commit(tenantId, await this.#withoutStuck(tenantId, tickets), FIRST_TRY);
     } catch (error) {
       // After the answers of any part that did commit, which then ignore this.
       setImmediate(() => {
@@ -35,38 +46,40 @@ export class GroupRunner {
     }
   }
 
-  async #commit(tenantId: number, tickets: Ticket[], reruns: number): Promise<void> {
+  async #commit(tenantId: number, tickets: Ticket[], attempt: Try): Promise<void> {
     if (tickets.length === 0) return;
     try {
-      const { outcomes, changed } = await commitGroup(this.engine, tenantId, tickets);
+      const { outcomes, changed } = await commitGroup(this.engine, tenantId, tickets, attempt.lockWaitMs);
       if (changed.size > 0) this.announce(tenantId, changed);
       // The lane's next group goes to the database first, which then works while these answers are written.
       setImmediate(answer, tickets, outcomes);
     } catch (error) {
-      await this.#recover(tenantId, tickets, reruns, error);
+      await this.#recover(tenantId, tickets, attempt, error);
     }
   }
 
-  async #recover(tenantId: number, tickets: Ticket[], reruns: number, error: unknown): Promise<void> {
+  async #recover(tenantId: number, tickets: Ticket[], attempt: Try, error: unknown): Promise<void> {
     const state = sqlStateOf(error) ?? '';
-    if (LOST_RACE.test(state) && reruns < MAX_RERUNS) return this.#commit(tenantId, tickets, reruns + 1);
+    if (LOST_RACE.test(state) && attempt.reruns < MAX_RERUNS) {
+      return this.#commit(tenantId, tickets, { ...attempt, reruns: attempt.reruns + 1 });
+    }
 
-    if (state === LOCK_TIMEOUT) {
+    const blocked = state === LOCK_TIMEOUT;
+    if (blocked) {
       const suspects = tickets.flatMap(({ guess }) => guess.accounts);
       this.#stuck.set(tenantId, new Set([...(this.#stuck.get(tenantId) ?? []), ...suspects]));
       const others = await this.#withoutStuck(tenantId, tickets);
-      if (others.length < tickets.length) return this.#commit(tenantId, others, reruns);
-      for (const ticket of tickets) ticket.reject(lockedError());
-      return;
+      if (others.length < tickets.length) return this.#commit(tenantId, others, attempt);
     }
 
-    if (BAD_DATA.test(state) && tickets.length > 1) {
+    if (tickets.length > 1 && (blocked || BAD_DATA.test(state) || error instanceof NotLoaded)) {
       const half = Math.ceil(tickets.length / 2);
-      await this.#commit(tenantId, tickets.slice(0, half), 0);
-      return this.#commit(tenantId, tickets.slice(half), 0);
+      const again = { reruns: 0, lockWaitMs: blocked ? SEARCH_WAIT_MS : attempt.lockWaitMs };
+      await this.#commit(tenantId, tickets.slice(0, half), again);
+      return this.#commit(tenantId, tickets.slice(half), again);
     }
     // After a lost connection the outcome is unknown, so only the caller can retry, with the same key.
-    for (const ticket of tickets) ticket.reject(error);
+    for (const ticket of tickets) ticket.reject(blocked ? lockedError() : asError(error));
   }
 
   /** Refuses the commands for accounts that are still stuck, so that the lane doesn't wait again. */

@@ -32,7 +32,7 @@ export async function listen(
   const handle = httpHandler(apis, {
     isDraining: () => draining,
     databaseAnswers: () =>
-      database.query(sql`SELECT 1`).then(
+      database.prepared(sql`SELECT 1`).then(
         () => true,
         () => false,
       ),

@@ -1,3 +1,5 @@
+import type { ServerResponse } from 'node:http';
+import { finished } from 'node:stream';
 import type { ExecutionResult, GraphQLError } from 'graphql';
 import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import { LIMITS } from '../core/limits.js';
@@ -9,6 +11,7 @@ import { ENDPOINT_PATHS } from './graphiql.js';
 
 interface ServerContext {
   session: Session;
+  res?: ServerResponse;
 }
 
 export type Yoga = YogaServerInstance<ServerContext, Record<never, never>>;
@@ -51,7 +54,11 @@ export function yogaFor(api: Api, countBytes: boolean): Yoga {
 }
 
 function useApi(api: Api): Plugin<object, ServerContext> {
-  const answer = async (request: Request, method: string, session: Session): Promise<Answer> => {
+  const answer = async (
+    request: Request,
+    method: string,
+    { session, res }: ServerContext,
+  ): Promise<Answer> => {
     // Yoga checks the type of every other parameter.
     if (typeof (request.operationName ?? '') !== 'string') {
       return { errors: [withHttp(badInput('operationName must be a string.'), { status: 400 })] };
@@ -64,12 +71,15 @@ function useApi(api: Api): Plugin<object, ServerContext> {
       };
     }
     const result = await api.run(operation, request, session);
-    return Symbol.asyncIterator in result ? result : withStatus(result);
+    if (!(Symbol.asyncIterator in result)) return withStatus(result);
+    // Yoga ends only a stream that it has begun to send, and sends none to a client that accepts only JSON.
+    if (res) finished(res, () => void result.return());
+    return result;
   };
   return {
     onParams({ setParamsHandler }) {
       setParamsHandler(({ params, request, context }) =>
-        answer(params as Request, request.method, (context as unknown as ServerContext).session),
+        answer(params as Request, request.method, context as unknown as ServerContext),
       );
     },
     onResultProcess({ result, setResult }) {

@@ -327,6 +327,36 @@ describe('user tokens', () => {
     });
   });
 
+  test('a manager does not see a task that the organization gave nothing for', async () => {
+    const { admin } = tollbook;
+    await admin.organization('acme', ['bob']);
+    await admin.do('addMember', { organizationId: 'acme', userId: 'boss', role: 'MANAGER' });
+    await admin.credit('bob', '5');
+    await admin.settle('own', 'bob', '1');
+    await admin.credit(org('acme'), '1');
+    await admin.settle('shared', 'bob', '2');
+    expect(
+      await (await admin.user('boss')).query(
+        '{ task(id: "own") { id } organization(id: "acme") { tasks { nodes { id } } } }',
+      ),
+    ).toEqual({
+      task: null,
+      organization: { tasks: { nodes: [{ id: 'shared' }] } },
+    });
+  });
+
+  test('a member of many deep organizations reads them all', async () => {
+    const { admin } = tollbook;
+    for (let tree = 0; tree < 6; tree++) {
+      for (let level = 0; level < 8; level++) {
+        await admin.organization(`${tree}/${level}`, level === 7 ? ['ada'] : [], {
+          parentId: level ? `${tree}/${level - 1}` : null,
+        });
+      }
+    }
+    expect(await (await admin.user('ada')).balance(org('5/0'))).toBe('0');
+  });
+
   test(`someone who has left keeps their tasks, but not the organization's balances`, async () => {
     await company();
     const ada = await tollbook.admin.user('ada');

@@ -256,26 +256,37 @@ describe('debt', () => {
     expect((await admin.quota('ada')).debt).toBe('3');
   });
 
-  test.each([
-    [
-      'is left out of the order',
-      (admin) => admin.do('saveOrganization', { id: 'acme', fundingOrder: ['ORGANIZATION_ENTITLEMENT'] }),
-    ],
-    [
-      'is disabled',
-      (admin) => admin.do('updateWallet', { owner: org('acme'), disabled: true, reason: 'dispute' }),
-    ],
-  ])(
-    `it is the user's own where the organization's wallet %s, and so stops further work`,
-    async (_, change) => {
-      const { admin } = tollbook;
-      await admin.organization('acme', ['ada']);
-      await admin.credit(org('acme'), '100');
-      await change(admin);
-      expect(paid(await admin.charge('ada', '5'))).toEqual(['USER_WALLET ada 5']);
-      expect((await admin.precheck('ada')).allowed).toBe(false);
-    },
-  );
+  test(`a packs-only organization takes on the debt, and its member's own money stays`, async () => {
+    const { admin } = tollbook;
+    await admin.organization('acme', ['ada'], { fundingOrder: ['ORGANIZATION_ENTITLEMENT'] });
+    await admin.grant(org('acme'), '10');
+    await admin.credit('ada', '100');
+    expect(paid(await admin.charge('ada', '50'))).toEqual([
+      'ORGANIZATION_ENTITLEMENT acme 10',
+      'ORGANIZATION_WALLET acme 40',
+    ]);
+    expect((await admin.precheck('ada')).refusal.shortfall).toBe('40');
+    expect(await admin.balance('ada')).toBe('100');
+  });
+
+  test(`it passes over a disabled wallet, and ends on the user's own even if that is disabled`, async () => {
+    const { admin } = tollbook;
+    await admin.organization('acme', ['ada']);
+    for (const owner of [org('acme'), { id: 'ada' }]) {
+      await admin.credit(owner, '3');
+      await admin.do('updateWallet', { owner, disabled: true, reason: 'dispute' });
+    }
+    expect(paid(await admin.charge('ada', '5'))).toEqual(['USER_WALLET ada 5']);
+    expect((await admin.precheck('ada')).refusal.shortfall).toBe('2');
+  });
+
+  test('a pack in another currency does not let a debtor go on', async () => {
+    const { admin } = tollbook;
+    await admin.do('updateSettings', { currencies: ['usd'] });
+    await admin.grant('ada', '1', { unit: 'usd' });
+    await admin.charge('ada', '4');
+    expect((await admin.precheck('ada', { resourceType: 'video' })).allowed).toBe(false);
+  });
 
   test('money in a wallet outside the funding order lessens the debt', async () => {
     const { admin } = tollbook;

@@ -101,6 +101,8 @@ describe('filters', () => {
       [{ model: 'auto' }, 'a'],
       [{ status: ['RESERVED', 'RELEASED'] }, 'c'],
       [{ simulated: false }, 'ba'],
+      [{ status: [] }, ''],
+      [{ status: ['SETTLED', 'RESERVED'], model: 'large' }, 'ba'],
       [{ from: between }, 'cb'],
       [{ to: between }, 'a'],
       [{ model: 'large', userId: 'bob' }, 'b'],
@@ -236,7 +238,7 @@ describe('pages', () => {
     }
   });
 
-  test.each(['nonsense', '', btoa('["1"]'), btoa('[1e99,"1"]')])(
+  test.each(['nonsense', '', btoa('["accounts",1,"1"]'), btoa('["tasks",1e99,"1"]')])(
     'the cursor %j is bad input',
     async (after) => {
       expect(
@@ -269,6 +271,8 @@ describe('pages', () => {
       tollbook.admin.query(
         `query ($after: String) {
           tasks(first: 2, after: $after) { nodes { id } }
+          rare: tasks(first: 2, filter: { model: "old" }) { nodes { id } }
+          open: tasks(first: 2, filter: { status: [RESERVED, RELEASED] }) { nodes { id } }
           users(first: 5) { nodes { tasks(first: 2) { nodes { id } } usageRecords(first: 2) { nodes { id } } wallet { transactions(first: 2) { nodes { id } } } } } }`,
         { after: tasks.pageInfo.endCursor },
       ),
@@ -288,6 +292,6 @@ describe('pages', () => {
       read.push(rowsRead(row['QUERY PLAN'][0].Plan));
     }
     // One row more than the page tells whether another follows.
-    expect(read.sort((a, b) => a - b)).toEqual([3, 15, 15, 15]);
+    expect(read.sort((a, b) => a - b)).toEqual([0, 0, 3, 15, 15, 15]);
   });
 });

@@ -57,6 +57,32 @@ test.each([
   expect(errors[0].extensions).toEqual({ code: 'BAD_USER_INPUT' });
 });
 
+test.each([
+  [
+    /input.*Field "userId"/,
+    'query ($input: PrecheckInput!) { precheck(input: $input) { allowed } }',
+    { input: { apiKeyId: 'PRIVATE' } },
+  ],
+  [
+    /input\.apiKeyId.*String/,
+    'query ($input: PrecheckInput!) { precheck(input: $input) { allowed } }',
+    { input: { userId: 'a', apiKeyId: ['PRIVATE'] } },
+  ],
+  [
+    /PrecheckInput/,
+    'query ($input: PrecheckInput!) { precheck(input: $input) { allowed } }',
+    { input: 'PRIVATE' },
+  ],
+  [/PrecheckInput/, '{ precheck(input: "PRIVATE") { allowed } }'],
+  [/String cannot/, '{ precheck(input: { userId: "a", apiKeyId: PRIVATE }) { allowed } }'],
+  [/Syntax/, '{ precheck(input "PRIVATE") { allowed } }'],
+  [/Syntax/, '"x" "PRIVATE"'],
+])('an error names the cause %s, and quotes no value', async (cause, query, variables?) => {
+  const answer = await tollbook.admin.raw(query, variables);
+  expect(answer.errors[0].message).toMatch(cause);
+  expect(JSON.stringify(answer)).not.toContain('PRIVATE');
+});
+
 describe('limits', () => {
   const repeat = (count, text) => Array.from({ length: count }, (_, n) => text.replaceAll('#', n)).join(' ');
   const deep = (levels) =>
@@ -97,6 +123,15 @@ describe('limits', () => {
     [/from 0 to 100/, 'query ($n: Int) { users(first: $n) { nodes { id } } }', { n: -1 }],
     [/500 items/, ...batch(501)],
     [/query costs/, pages],
+    [
+      /query costs/,
+      '{ viewer { tasks(first: 100) { nodes { user { tasks(first: 100) { nodes { usage } } } } } } }',
+    ],
+    [
+      /query costs/,
+      '{ users(first: 100) { nodes { tasks(first: 100) { nodes { user { quota { debt } } } } } } }',
+    ],
+    [/200 characters/, `{ ${'a'.repeat(201)}: __typename }`],
     [/query costs/, pages.replace('= 100', '= 1'), { n: 100 }],
     [
       /query costs/,

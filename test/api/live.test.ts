@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { Context } from '../../src/graphql/context.js';
 import { org } from '../support/client.js';
 import { openEvents, openSocket, TRANSPORTS } from '../support/sockets.js';
 import { useTollbook } from '../support/tollbook.js';
@@ -96,7 +97,8 @@ describe.each(Object.entries(TRANSPORTS))('over %s', (_, subscribe) => {
     const { admin } = tollbook;
     await admin.organization('acme', ['bob']);
     await admin.do('addMember', { organizationId: 'acme', userId: 'ada', role: 'MANAGER' });
-    await admin.charge('bob', '0', { idempotencyKey: 'bobs' });
+    await admin.credit(org('acme'), '1');
+    await admin.charge('bob', '1', { idempotencyKey: 'bobs' });
     const feed = subscribe(
       await admin.user('ada'),
       ORGANIZATION.replace('wallet { balance }', 'tasks { nodes { id } }'),
@@ -143,6 +145,36 @@ describe.each(Object.entries(TRANSPORTS))('over %s', (_, subscribe) => {
     feed.stop();
     await expect.poll(open).toBe(0);
   });
+});
+
+test('a subscription that asks only for JSON is refused and forgotten', async () => {
+  const response = await tollbook.admin.post(
+    { query: BALANCE, variables: { id: 'ada' } },
+    { accept: 'application/json' },
+  );
+  expect(response.status).toBe(406);
+  await expect.poll(() => tollbook.app.services.streams.size).toBe(0);
+});
+
+test('a push that meets a fault is sent again', async () => {
+  const { admin } = tollbook;
+  const feed = openSocket(admin).subscribe(BALANCE, { id: 'ada' });
+  await shows(feed, '0');
+  vi.spyOn(Context.prototype, 'refresh').mockRejectedValueOnce(new Error('The database blinked.'));
+  await admin.credit('ada', '9');
+  await shows(feed, '9');
+  expect(tollbook.takeErrors()).toHaveLength(1);
+});
+
+test(`a pack that is granted for later, or extended, is a change to its organization`, async () => {
+  const { admin } = tollbook;
+  await admin.organization('acme');
+  const feed = openSocket(admin).subscribe(ORGANIZATION);
+  await expect.poll(() => feed.results).toHaveLength(1);
+  const id = await admin.grant(org('acme'), '1', { startsAt: tollbook.in(60), expiresAt: tollbook.in(90) });
+  await expect.poll(() => feed.results).toHaveLength(2);
+  await admin.do('updateEntitlement', { id, expiresAt: null, reason: 'r' });
+  await expect.poll(() => feed.results).toHaveLength(3);
 });
 
 test('a lapsed token and a revoked key end their sockets and event streams', async () => {

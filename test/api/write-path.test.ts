@@ -219,6 +219,34 @@ describe.runIf(SERVER_URL)('on a server', () => {
       .toBe(false);
   });
 
+  test(`a key that someone else is inserting blocks only its own command`, async () => {
+    const { admin } = tollbook;
+    await admin.credit('ada', '10');
+    await withClient(tollbook.env.DATABASE_URL, async (other) => {
+      await other.query(`BEGIN; INSERT INTO accounts
+        SELECT (json_populate_record(a, '{"id": "u:new"}')).* FROM (SELECT a FROM accounts a ORDER BY tenant_id DESC LIMIT 1) last`);
+      expect(
+        (await admin.error(SETTLE_MANY, { inputs: [item('a'), item('b', 'new'), item('c')] })).code,
+      ).toBe('INTERNAL');
+    });
+    expect(tollbook.takeErrors()).toHaveLength(1);
+    expect(await admin.balance('ada')).toBe('8');
+  });
+
+  test('a settlement and a precheck go through while every reading connection is blocked', async () => {
+    const gateway = await tollbook.admin.key('GATEWAY');
+    await withClient(tollbook.env.DATABASE_URL, async (other) => {
+      await other.query('SELECT pg_advisory_lock(1)');
+      const blocked = Array.from({ length: 12 }, () =>
+        tollbook.sql('SELECT pg_advisory_xact_lock_shared(1)'),
+      );
+      expect((await gateway.do('settle', item('t'), 'replayed')).replayed).toBe(false);
+      expect((await gateway.precheck('ada')).allowed).toBe(false);
+      await other.query('SELECT pg_advisory_unlock(1)');
+      await Promise.all(blocked);
+    });
+  });
+
   test('after a connection is lost inside a group, the answer is INTERNAL and a retry works', async () => {
     const { admin } = tollbook;
     await admin.credit('ada', '10');

@@ -206,6 +206,7 @@ CREATE TABLE "tasks" (
     "attempt" INTEGER NOT NULL,
     "simulated" BOOLEAN NOT NULL,
     "payer_named" BOOLEAN NOT NULL,
+    "organization_paid" BOOLEAN NOT NULL,
     "key" TEXT COLLATE "C" NOT NULL,
     "user_id" TEXT COLLATE "C" NOT NULL,
     "organization_id" TEXT COLLATE "C",
@@ -316,6 +317,10 @@ CREATE INDEX "tasks_requested_model_tenant_id_created_at_id_idx" ON "tasks"("req
 CREATE INDEX "tasks_resolved_model_tenant_id_created_at_id_idx" ON "tasks"("resolved_model", "tenant_id", "created_at", "id") WHERE (resolved_model IS NOT NULL);
 
 CREATE INDEX "tasks_request_id_tenant_id_idx" ON "tasks"("request_id", "tenant_id") WHERE (request_id IS NOT NULL);
+
+CREATE INDEX "tasks_unsettled" ON "tasks"("status", "tenant_id", "created_at", "id") WHERE (status <> 'SETTLED'::task_status);
+
+CREATE INDEX "tasks_simulated" ON "tasks"("tenant_id", "created_at", "id") WHERE (simulated);
 
 CREATE INDEX "tasks_open" ON "tasks"("user_id", "tenant_id") WHERE (status = 'RESERVED'::task_status);
 

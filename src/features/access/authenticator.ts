@@ -109,7 +109,7 @@ export class Authenticator {
   }
 
   async #tenantId(key: string): Promise<number | undefined> {
-    const [tenant] = await this.database.query<{ id: number }>(
+    const [tenant] = await this.database.prepared<{ id: number }>(
       sql`SELECT id FROM tenants WHERE key = ${key}`,
     );
     return tenant?.id;
@@ -117,7 +117,7 @@ export class Authenticator {
 
   /** A key's id is unique across tenants. */
   async #activeKeys(ids: readonly string[]): Promise<boolean[]> {
-    const rows = await this.database.query<{ id: string }>(
+    const rows = await this.database.prepared<{ id: string }>(
       sql`SELECT id::text FROM access_keys WHERE id = ANY(${[...new Set(ids)]}::int8[]) AND revoked_at IS NULL`,
     );
     const active = new Set(rows.map(({ id }) => id));

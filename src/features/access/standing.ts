@@ -1,8 +1,8 @@
 import type { AccountId } from '../../core/account-id.js';
-import { currentMemberships, lineageOf } from '../../ledger/accounts.js';
+import { currentMemberships, expectLineages, lineageOf } from '../../ledger/accounts.js';
 import type { Books } from '../../ledger/books.js';
 import type { Command } from '../../ledger/command.js';
-import { accountById, membershipsOfUser } from '../../ledger/lookups.js';
+import { membershipsOfUser } from '../../ledger/lookups.js';
 
 /** How far one user may look, as of one moment. */
 export interface Standing {
@@ -16,8 +16,10 @@ export interface Standing {
 export function standingOf(books: Books, userId: AccountId): Standing {
   const standing: Standing = { userId, readable: new Set([userId]), overseen: new Set([userId]) };
   const memberships = currentMemberships(books, userId);
-  for (const { organizationId, canSpend } of memberships)
-    if (canSpend) books.expect(accountById, organizationId);
+  expectLineages(
+    books,
+    memberships.filter(({ canSpend }) => canSpend).map(({ organizationId }) => organizationId),
+  );
   for (const { organizationId, role, canSpend } of memberships) {
     standing.readable.add(organizationId);
     if (role === 'MANAGER') standing.overseen.add(organizationId);

@@ -31,7 +31,7 @@ const PAGE_ROWS = 500;
 /** A job that sends the ledger a command for each row whose time has come. */
 export function sweep({ database, ledger, clock }: SweepTools, { name, candidates, commandFor }: Sweep): Job {
   const pageAfter = (dueAt: string, id: string): Promise<(Due & { dueAt: string; id: string })[]> =>
-    database.query(sql`
+    database.prepared(sql`
       SELECT tenant_id AS "tenantId", key, account_id AS "accountId", due_at::text AS "dueAt", due.id::text
       FROM (${candidates}) due
       WHERE due_at <= ${clock.now().toISOString()}::timestamptz

@@ -17,6 +17,13 @@ export interface Reading<Value> {
   changesInMs: number;
 }
 
+export interface Subscription<Value> {
+  /** A refusal or an error is its last item. */
+  stream: Newest<Value | Refusal | Error>;
+  /** Sends the current value again shortly, for when the last one didn't get through. */
+  resend(): void;
+}
+
 interface Watch {
   command: Command<Reading<unknown>>;
   stream: Newest<unknown>;
@@ -53,8 +60,8 @@ export class Hub {
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  /** Streams the value now and after each change. A refusal or an error is the last item. */
-  watch<Value>(command: Command<Reading<Value>>, onEnd: () => void): Newest<Value | Refusal | Error> {
+  /** Streams the value now and after each change. */
+  watch<Value>(command: Command<Reading<Value>>, onEnd: () => void): Subscription<Value> {
     const stream = new Newest<Value | Refusal | Error>(() => {
       this.#remove(watch);
       onEnd();
@@ -70,7 +77,11 @@ export class Hub {
     this.#watches.add(watch);
     this.#timer ??= setInterval(() => this.#markDue(), TICK_MS);
     void this.#read(watch);
-    return stream;
+    const resend = (): void => {
+      watch.signature = undefined;
+      watch.dueAt = performance.now() + RETRY_MS;
+    };
+    return { stream, resend };
   }
 
   changed(accounts: Iterable<Changed>): void {

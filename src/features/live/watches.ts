@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { AccountId } from '../../core/account-id.js';
 import type { Quota } from '../../core/quota.js';
 import { Refusal } from '../../core/refusal.js';
-import { isUsable, type Source } from '../../core/source.js';
+import { isUsable, type Source, totalOf } from '../../core/source.js';
 import type { AccountRow } from '../../db/rows.js';
 import { currentMemberships, existingAccount } from '../../ledger/accounts.js';
 import type { Books } from '../../ledger/books.js';
@@ -66,8 +66,13 @@ export const watchOrganization = useCase(
       const organization = existingAccount(books, organizationId, 'organizationId');
       const { sources } = holderOf(books, organizationId);
       const balances = sources
-        .filter((source) => source.kind === 'WALLET' || isUsable(source, books.now))
-        .map(({ id, bonus, paid, frozen, disabled }) => `${id} ${bonus} ${paid} ${frozen} ${disabled}`);
+        .filter(
+          (source) => source.kind === 'WALLET' || (!source.disabled && totalOf(source) + source.frozen > 0n),
+        )
+        .map((source) => {
+          const { id, bonus, paid, frozen, disabled, expiresAt } = source;
+          return signatureOf([id, bonus, paid, frozen, disabled, expiresAt, isUsable(source, books.now)]);
+        });
       return {
         value: organization,
         signature: signatureOf(balances.sort()),

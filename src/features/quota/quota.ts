@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { AccountId } from '../../core/account-id.js';
 import { type Amount, sumOf } from '../../core/amount.js';
-import { debtOf, type Fund, fundsOf, type Payers } from '../../core/funding.js';
-import { type Availability, availabilityOf, type Quota, type QuotaScope } from '../../core/quota.js';
+import { debtOf, type Payers } from '../../core/funding.js';
+import { availabilityOf, type Quota, type QuotaScope } from '../../core/quota.js';
 import { knownCurrency, knownResourceType } from '../../core/settings.js';
 import { amount, text } from '../../db/columns.js';
 import { sql } from '../../db/sql.js';
@@ -11,7 +11,7 @@ import { openUser } from '../../ledger/accounts.js';
 import type { Books } from '../../ledger/books.js';
 import type { Guess } from '../../ledger/guess.js';
 import type { Lookup } from '../../ledger/lookup.js';
-import { cappedFunds, holderOf, payersOf, payingOrganization } from '../../ledger/payers.js';
+import { cappedFunds, fundsIn, holderOf, payersOf, payingOrganization } from '../../ledger/payers.js';
 import * as input from '../inputs.js';
 import { useCase } from '../use-case.js';
 
@@ -56,15 +56,6 @@ const scopeOf = ({ settings }: Books, given: z.output<typeof scopeInput>): Quota
   model: given.model ?? null,
 });
 
-function availability(books: Books, funds: Fund[], payers: Payers, scope: QuotaScope): Availability {
-  // A pack in another currency is no allowance.
-  const { units } = books.settings;
-  const relevant = funds.filter(
-    ({ source }) => source.unit === scope.currency || units.includes(source.unit),
-  );
-  return availabilityOf(relevant, payers.order, scope);
-}
-
 export function guessUserQuota(guess: Guess, given: UserQuotaInput): void {
   guess.payers(given.userId, given);
   guess.add(heldCostsOfUser, given.userId);
@@ -81,7 +72,7 @@ export function userQuota(books: Books, given: UserQuotaInput): { quota: Quota; 
   const reserved = books.find(heldCostsOfUser, userId).find((row) => row.currency === currency)?.amount ?? 0n;
   return {
     payers,
-    quota: { ...availability(books, funds, payers, scope), reserved, debt: debtOf(payers, currency) },
+    quota: { ...availabilityOf(funds, payers.order, scope), reserved, debt: debtOf(payers, currency) },
   };
 }
 
@@ -105,7 +96,7 @@ export const readOrganizationQuota = useCase(scopeInput.extend({ id: input.organ
       ({ unit, kind, disabled }) => unit === scope.currency && (kind === 'WALLET' || !disabled),
     );
     return {
-      ...availability(books, fundsOf(payers, books.now), payers, scope),
+      ...availabilityOf(fundsIn(books, payers, scope.currency), payers.order, scope),
       reserved: sumOf(counted, (source) => source.frozen),
       debt: debtOf(payers, scope.currency),
     };

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { AccountId } from '../../core/account-id.js';
 import type { Listing } from '../../db/keyset.js';
 import type { TaskRow } from '../../db/rows.js';
-import { sql } from '../../db/sql.js';
+import { type Sql, sql } from '../../db/sql.js';
 import * as tables from '../../db/tables.js';
 import * as input from '../inputs.js';
 
@@ -18,29 +18,41 @@ export const taskFilter = z.object({
   to: input.time.nullish(),
 });
 
-interface Sight {
-  /** The one user whose tasks the caller may see here. */
-  onlyOf: AccountId | null;
+export interface Sight {
+  /** Limits the list to this user's own tasks and, for a manager, those that the organization gave something for. */
+  user: { id: AccountId; manages: boolean } | null;
   /** Without it, not even a search may tell which model a task really ran on. */
   routing: boolean;
 }
 
-export const taskList = (filter: z.output<typeof taskFilter>, sight: Sight): Listing<TaskRow> => ({
+type Filter = z.output<typeof taskFilter>;
+
+export const taskList = (filter: Filter, { user, routing }: Sight): Listing<TaskRow> => ({
   table: tables.tasks,
   order: ['createdAt', 'id'],
   where: [
-    sight.onlyOf !== null && sql`t.user_id = ${sight.onlyOf}`,
+    user && (user.manages ? sql`t.user_id = ${user.id} OR t.organization_paid` : sql`t.user_id = ${user.id}`),
     filter.userId != null && sql`t.user_id = ${filter.userId}`,
     filter.organizationId != null && sql`t.organization_id = ${filter.organizationId}`,
     filter.apiKeyId != null && sql`t.api_key_id = ${filter.apiKeyId}`,
     filter.requestId != null && sql`t.request_id = ${filter.requestId}`,
-    filter.model != null &&
-      (sight.routing
-        ? sql`t.requested_model = ${filter.model} OR t.resolved_model = ${filter.model}`
-        : sql`t.requested_model = ${filter.model}`),
-    filter.status != null && sql`t.status = ANY(${[...new Set(filter.status)]}::text[]::task_status[])`,
     filter.simulated != null && sql`t.simulated = ${filter.simulated}`,
     filter.from != null && sql`t.created_at >= ${filter.from.toISOString()}::timestamptz`,
     filter.to != null && sql`t.created_at < ${filter.to.toISOString()}::timestamptz`,
   ],
+  anyOf: byModel(filter, routing).flatMap((model) =>
+    byStatus(filter).map((status) => sql`${model} AND ${status}`),
+  ),
 });
+
+function byModel({ model }: Filter, routing: boolean): Sql[] {
+  if (model == null) return [sql`true`];
+  return [sql`t.requested_model = ${model}`, ...(routing ? [sql`t.resolved_model = ${model}`] : [])];
+}
+
+function byStatus({ status }: Filter): Sql[] {
+  if (status == null) return [sql`true`];
+  return status.length === 0
+    ? [sql`false`]
+    : [...new Set(status)].map((one) => sql`t.status = ${one}::task_status`);
+}

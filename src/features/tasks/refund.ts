@@ -7,10 +7,11 @@ import { knownResourceType } from '../../core/settings.js';
 import type { Parts } from '../../core/source.js';
 import { addDays, hasPassed } from '../../core/time.js';
 import type { RefundRow, SourceRow, TaskRow } from '../../db/rows.js';
+import { sql } from '../../db/sql.js';
 import * as tables from '../../db/tables.js';
 import type { Books } from '../../ledger/books.js';
-import { lookupBy } from '../../ledger/lookup.js';
-import { entriesOfTask } from '../../ledger/lookups.js';
+import { lookupBy, prefetch } from '../../ledger/lookup.js';
+import { taskByKey } from '../../ledger/lookups.js';
 import { post } from '../../ledger/postings.js';
 import { keyConflict } from '../../ledger/receipts.js';
 import { expectSources, getSource, openEntitlement } from '../../ledger/sources.js';
@@ -22,6 +23,13 @@ import { existingTask, type TaskResult } from './task.js';
 const REISSUE_DAYS = 30;
 
 const refundsOfTask = lookupBy(tables.refunds, 'taskKey');
+
+const entriesOfTask = prefetch(
+  tables.entries,
+  (tenantId) => sql`
+    SELECT * FROM entries
+    WHERE tenant_id = ${tenantId} AND task_id = (SELECT id FROM tasks WHERE tenant_id = ${tenantId} AND key = wanted.key)`,
+);
 
 export interface RefundResult extends TaskResult {
   refund: RefundRow;
@@ -40,12 +48,16 @@ export const refund = useCase(schema, ({ taskId, idempotencyKey, reason, ...give
   guess(guess) {
     guess.task(taskId);
     guess.add(refundsOfTask, taskId);
+    guess.add(entriesOfTask, taskId);
   },
   decide(books): RefundResult {
     const request = {
       amount: given.amount ?? null,
       resourceType: knownResourceType(books.settings, given.resourceType),
     };
+    const id = books.findOne(taskByKey, taskId)?.id;
+    const entries = books.all(tables.entries).filter((entry) => entry.taskId === id);
+    expectSources(books, entries);
     const task = existingTask(books, taskId);
     const earlier = books.find(refundsOfTask, taskId);
     const repeated = earlier.find((row) => row.key === idempotencyKey);
@@ -61,9 +73,6 @@ export const refund = useCase(schema, ({ taskId, idempotencyKey, reason, ...give
       throw invalid('taskId', `already has ${LIMITS.refundsPerTask} refunds, which is the limit`);
     }
 
-    const entries = books.isNew(task.id)
-      ? books.all(tables.entries).filter((entry) => entry.taskId === task.id)
-      : books.find(entriesOfTask, String(task.id));
     const payments = paymentsOf(task, entries);
     const shares = planRefund(payments, earlier.flatMap(sharesOf), request);
     const amount = sumOf(shares, (share) => share.value);
@@ -80,7 +89,6 @@ export const refund = useCase(schema, ({ taskId, idempotencyKey, reason, ...give
       createdAt: books.now,
     });
     if (!task.simulated) {
-      expectSources(books, entries);
       giveBack(
         books,
         task,

@@ -79,6 +79,7 @@ function startAttempt(books: Books, existing: TaskRow | undefined, given: Given,
   return books.put(tables.tasks, {
     ...task,
     status: 'RESERVED',
+    organizationPaid: held.some((account) => account !== task.userId),
     attempt: given.attempt,
     lines: work.map(storeLine),
     reservedAmount: cost,

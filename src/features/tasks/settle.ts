@@ -113,6 +113,7 @@ function settleTask(books: Books, given: Given, costField: string): TaskResult {
   task.entitlementAmount = collected.entitlementAmount;
   task.walletAmount = collected.walletAmount;
   task.debt = collected.debt;
+  task.organizationPaid ||= collected.entries.some((entry) => entry.accountId !== task.userId);
   task.resolvedModel = given.resolvedModel ?? null;
   task.provider = given.provider ?? null;
   task.metrics = given.metrics ?? null;

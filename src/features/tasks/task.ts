@@ -40,6 +40,7 @@ export function newTask(books: Books, key: string, given: TaskFacts): TaskRow {
     attempt: 1,
     simulated: given.simulated ?? false,
     payerNamed: false,
+    organizationPaid: false,
     key,
     userId: given.userId,
     organizationId: null,

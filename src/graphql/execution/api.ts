@@ -55,10 +55,13 @@ export class Api {
 
   async run(operation: Operation, { variables }: Request, session: Session): Promise<Answer> {
     const context = new Context(this.services, session);
-    const present = (result: ExecutionResult): ExecutionResult =>
-      result.errors
-        ? { ...result, errors: presentErrors(result.errors, context.hasRun, this.logFault) }
-        : result;
+    const present = (result: ExecutionResult): ExecutionResult => {
+      if (!result.errors) return result;
+      const errors = presentErrors(result.errors, context.hasRun, this.logFault);
+      // A subscriber is promised the last state, so a fault doesn't count as having sent it.
+      if (errors.some(({ extensions }) => extensions.code === 'INTERNAL')) context.resend?.();
+      return { ...result, errors };
+    };
     try {
       if (session.caller.userId && operation.type !== 'subscription') await context.refresh();
       const answer = await operation.run(context, variables ?? {});

@@ -26,6 +26,11 @@ type Cost = (variables: Variables) => number;
 const UNPAGED_ROWS = 5;
 const INTROSPECTION_ROWS = 10;
 
+/** What costs more than 1: large values, and fields that take a decision of the ledger. By type or field name. */
+const WEIGHTS = new Map(
+  Object.entries({ JSON: 50, Quota: 20, Precheck: 20, note: 10, reason: 10, description: 10, wallet: 5 }),
+);
+
 /**
  * Returns a check of a valid operation's page sizes, batch sizes and cost: the number of fields that
  * it can resolve, with page and batch sizes multiplying. The check takes the variables as they came.
@@ -59,7 +64,11 @@ export function costCheck(
 
   const costOfField = (node: FieldNode, parent: GraphQLNamedType): Cost => {
     const field = fieldOf(parent, node.name.value);
-    if (!field || !node.selectionSet) return () => 1;
+    if (!field) return () => 1;
+    const isIntrospection = parent.name.startsWith('__');
+    const own =
+      (!isIntrospection && (WEIGHTS.get(getNamedType(field.type).name) ?? WEIGHTS.get(field.name))) || 1;
+    if (!node.selectionSet) return () => own;
     const inner = costOfSet(node.selectionSet, getNamedType(field.type));
     const argument = (name: string, variables: Variables): unknown => {
       const given = node.arguments?.find((candidate) => candidate.name.value === name)?.value;
@@ -74,17 +83,19 @@ export function costCheck(
     if (takes('inputs'))
       return (variables) => 1 + batchSize(argument('inputs', variables)) * inner(variables);
     const isUnpaged = isListType(getNullableType(field.type)) && !parent.name.endsWith('Connection');
-    const rows = parent.name.startsWith('__') ? INTROSPECTION_ROWS : UNPAGED_ROWS;
-    return (variables) => 1 + (isUnpaged ? rows : 1) * inner(variables);
+    const rows = isIntrospection ? INTROSPECTION_ROWS : UNPAGED_ROWS;
+    return (variables) => own + (isUnpaged ? rows : 1) * inner(variables);
   };
 
   const root = schema.getRootType(operation.operation);
   const total = root ? costOfSet(operation.selectionSet, root) : (): number => 0;
+  // A subscription pays its cost again for each push.
+  const limit = operation.operation === 'subscription' ? LIMITS.subscriptionCost : LIMITS.queryCost;
   return (variables) => {
     const cost = total(variables);
-    if (cost <= LIMITS.queryCost) return;
+    if (cost <= limit) return;
     throw badInput(
-      `The query costs ${cost}, and the limit is ${LIMITS.queryCost}. Ask for smaller pages or fewer fields.`,
+      `The query costs ${cost}, and the limit is ${limit}. Ask for smaller pages or fewer fields.`,
     );
   };
 }

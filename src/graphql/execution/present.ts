@@ -6,6 +6,17 @@ import { ApiError, badInput } from '../errors.js';
 const MAX_ERRORS = 100;
 const MAX_MESSAGE_CHARACTERS = 1000;
 
+/** Where graphql-js quotes what was sent, which may be a secret. The names of the field and the cause stay. */
+const QUOTED_VALUES: [RegExp, string][] = [
+  [
+    /got invalid value .*?(?= at "[\w.[\]]+"; |; (?:Expected|Field|Value|Enum|[A-Z]\w* cannot|An? [A-Z]))/s,
+    'got an invalid value',
+  ],
+  [/(cannot represent[^:]*): .*/s, '$1.'],
+  [/, found (?!null\.).*/s, '.'],
+  [/(Unexpected \w+) ".*/s, '$1.'],
+];
+
 export const UNKNOWN_OUTCOME =
   'Something went wrong, and a write may or may not have happened. Retry it with the same key.';
 
@@ -29,7 +40,7 @@ export function presentErrors(
     const { message, extensions } = known ?? new ApiError('INTERNAL', UNKNOWN_OUTCOME);
     const nodes = error instanceof GraphQLError ? error : undefined;
     const { path } = error as Thrown;
-    return new GraphQLError(shortened(message), {
+    return new GraphQLError(shortened(withoutValues(message)), {
       source: nodes?.source,
       positions: nodes?.positions,
       path,
@@ -63,7 +74,10 @@ function knownError(error: unknown, cause: unknown, hasRun: boolean): ApiError |
     : badInput(message);
 }
 
-/** A message can quote a huge value. The cause comes at its end. */
+const withoutValues = (message: string): string =>
+  QUOTED_VALUES.reduce((text, [quote, plain]) => text.replace(quote, plain), message);
+
+/** A message can quote a huge name. The cause comes at its end. */
 function shortened(message: string): string {
   if (message.length <= MAX_MESSAGE_CHARACTERS) return message;
   return `${message.slice(0, MAX_MESSAGE_CHARACTERS / 2)} … ${message.slice(-MAX_MESSAGE_CHARACTERS / 2)}`;

@@ -35,6 +35,10 @@ export function checkShape(document: DocumentNode): void {
       if (selection.alias && ++aliases > LIMITS.queryAliases) {
         throw badInput(`A document can have at most ${LIMITS.queryAliases} aliases.`);
       }
+      // An alias is repeated in the answer for each row.
+      if (selection.alias && selection.alias.value.length > LIMITS.idCharacters) {
+        throw badInput(`An alias can have at most ${LIMITS.idCharacters} characters.`);
+      }
       if (depth > LIMITS.queryDepth)
         throw badInput(`A query can nest at most ${LIMITS.queryDepth} fields deep.`);
       // The standard introspection query unwraps types with a long chain of `ofType`.

@@ -9,7 +9,7 @@ import { builder } from '../builder.js';
 import { pageArgs, readPage } from '../connections.js';
 import { forbidden } from '../errors.js';
 import { mutation, payloadType, reasonInput } from '../mutations.js';
-import { adminRead, adminWrite, anyCaller, limitedTo, mayRead, NOT_YOURS, oversees } from '../rules.js';
+import { adminRead, adminWrite, anyCaller, mayRead, NOT_YOURS, oversees } from '../rules.js';
 import { FundingSourceEnum, QuotaType, quotaArgs } from './quota.js';
 import { MembershipConnection, Organization, OrganizationConnection, TaskConnection } from './refs.js';
 import { readTasks, taskListArgs } from './task-lists.js';
@@ -49,10 +49,10 @@ builder.prismaObjectFields(Organization, (t) => ({
   }),
   tasks: t.field({
     type: TaskConnection,
-    description: 'The tasks of which it is the paying organization. A plain member sees only their own.',
+    description:
+      'The tasks of which it is the paying organization. A member sees their own, and a manager also those that it gave something for.',
     args: taskListArgs(t.arg),
-    resolve: ({ id }, args, context) =>
-      readTasks(context, args, { field: 'organizationId', value: id }, limitedTo(context, id)),
+    resolve: ({ id }, args, context) => readTasks(context, args, { field: 'organizationId', value: id }),
   }),
 }));
 

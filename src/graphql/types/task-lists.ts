@@ -6,7 +6,7 @@ import { taskFilter, taskList } from '../../features/tasks/lists.js';
 import { type Args, builder } from '../builder.js';
 import { type Page, type PageArgs, pageArgs, readPage } from '../connections.js';
 import type { Context } from '../context.js';
-import { adminRead } from '../rules.js';
+import { adminRead, oversees } from '../rules.js';
 import { TaskConnection } from './refs.js';
 import { TaskStatusEnum } from './task.js';
 
@@ -34,14 +34,13 @@ export function readTasks(
   context: Context,
   args: PageArgs & { filter?: unknown },
   parent?: Listing<TaskRow>['parent'],
-  onlyOf: AccountId | null = null,
 ): Promise<Page<TaskRow>> {
   const filter = context.parse(taskFilter, args.filter ?? {});
-  return readPage(
-    context,
-    { ...taskList(filter, { onlyOf, routing: context.caller.role !== 'USER' }), parent },
-    args,
-  );
+  const { userId } = context.caller;
+  const isOrganizations = parent?.field === 'organizationId';
+  const user =
+    userId && isOrganizations ? { id: userId, manages: oversees(context, parent.value as AccountId) } : null;
+  return readPage(context, { ...taskList(filter, { user, routing: userId === null }), parent }, args);
 }
 
 builder.queryField('tasks', (t) =>

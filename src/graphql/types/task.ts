@@ -11,7 +11,7 @@ export const TaskStatusEnum = describedEnum<TaskRow['status']>('TaskStatus', 'Wh
   RESERVED: 'Funds are held for it.',
   SETTLED: 'It was charged.',
   RELEASED: 'Its hold was given back, and nothing is charged.',
-  TIMED_OUT: 'Its hold ran out. A late settlement is still recorded.',
+  TIMED_OUT: 'Its hold ran out. A late settlement is still recorded, unless `release` came first.',
 });
 
 export const ABOUT_LINE = {
@@ -157,7 +157,10 @@ builder.queryField('task', (t) =>
         ...query,
         where: { key: context.parse(taskArgs, args).id },
       });
-      return task && (oversees(context, task.userId) || oversees(context, task.organizationId)) ? task : null;
+      return task &&
+        (oversees(context, task.userId) || (task.organizationPaid && oversees(context, task.organizationId)))
+        ? task
+        : null;
     },
   }),
 );

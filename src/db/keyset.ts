@@ -7,7 +7,7 @@ export interface Listing<Row extends object> {
   /** Unique together, and the end of an index that starts with the parent and the tenant. */
   order: (keyof Row & string)[];
   /** The row that the list hangs from. Lists that differ only in its `value` are read together. */
-  parent?: { field: keyof Row & string; value: string | bigint };
+  parent?: { field: keyof Row & string; value: string | bigint; unindexed?: boolean };
   where?: (Sql | false | null | undefined)[];
   /** Conditions of which a row must meet one. Each gets its own index scan, which `OR` would prevent. */
   anyOf?: Sql[];
@@ -36,7 +36,7 @@ export function pageStatement<Row extends object>(
 
   const conditions = [
     sql`t.tenant_id = ${tenantId}`,
-    parent && raw(`t.${parent.name} = parent.key`),
+    parent && raw(`t.${parent.name} ${request.parent?.unindexed ? 'IS NOT DISTINCT FROM' : '='} parent.key`),
     ...(request.where ?? []),
     after &&
       sql`(${orderColumns}) < (${join(

@@ -37,6 +37,10 @@ export class Transactions {
     // A lost connection fails the statements too, but an event that nobody hears would end the process.
     client.on('error', ignore);
     let broken = false;
+    // Each write to the socket wakes the server, so what is sent before the first answer leaves together.
+    const { stream } = client.connection;
+    stream.cork();
+    queueMicrotask(() => stream.uncork());
     try {
       runUnawaited({
         text: `BEGIN ISOLATION LEVEL READ COMMITTED; ${replan ? 'DISCARD PLANS;' : ''} ${settings}`,

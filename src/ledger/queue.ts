@@ -15,12 +15,17 @@ const MAX_GROUP = 500;
 const MAX_SCAN = 4 * MAX_GROUP;
 /** Enough to decide one group while another is written. More would only make groups smaller. */
 const LANES_A_TENANT = 2;
+/** A group has a fixed cost, so a second lane opens only for this many commands, or beside a slow group. */
+const WORTH_A_LANE = 32;
+const SLOW_GROUP_MS = 100;
 /** One tenant can't fill the whole queue. */
 const MAX_QUEUED_A_TENANT = LIMITS.queuedCommands / 2;
 
 interface TenantLine {
   waiting: Ticket[];
   running: number;
+  /** The running groups that will probably end soon. */
+  brisk: number;
   /** Accounts that a running group locks. */
   busy: Set<string>;
   /** Commands that were not answered yet. */
@@ -48,7 +53,7 @@ export class Queue {
   /** Takes all of the tickets or none. */
   add(tenantId: number, tickets: Ticket[]): void {
     if (this.#closed) throw new Overloaded('The server is shutting down.');
-    const line = this.#lines.get(tenantId) ?? { waiting: [], running: 0, busy: new Set(), open: 0 };
+    const line = this.#lines.get(tenantId) ?? { waiting: [], running: 0, brisk: 0, busy: new Set(), open: 0 };
     const tenantFull = line.open + tickets.length > MAX_QUEUED_A_TENANT;
     if (tenantFull || this.#open + tickets.length > LIMITS.queuedCommands) {
       throw new Overloaded('Too many commands are waiting.');
@@ -80,7 +85,7 @@ export class Queue {
   #fillLanes(): void {
     for (const [tenantId, line] of [...this.#lines]) {
       if (this.#running === this.lanes) return;
-      const group = line.running < LANES_A_TENANT ? takeGroup(line) : [];
+      const group = line.running < LANES_A_TENANT ? takeGroup(line, line.brisk > 0 ? WORTH_A_LANE : 1) : [];
       if (group.length === 0) continue;
       this.#lines.delete(tenantId);
       this.#lines.set(tenantId, line);
@@ -94,7 +99,16 @@ export class Queue {
     for (const account of accounts) line.busy.add(account);
     line.running++;
     this.#running++;
+    line.brisk++;
+    let slow = false;
+    const timer = setTimeout(() => {
+      slow = true;
+      line.brisk--;
+      this.#fillLanes();
+    }, SLOW_GROUP_MS);
     await this.runGroup(tenantId, group);
+    clearTimeout(timer);
+    if (!slow) line.brisk--;
     this.#running--;
     line.running--;
     for (const account of accounts) line.busy.delete(account);
@@ -106,14 +120,14 @@ export class Queue {
   }
 }
 
-function takeGroup(line: TenantLine): Ticket[] {
+/** Takes the commands that can run now, if there are at least `least` of them. */
+function takeGroup(line: TenantLine, least: number): Ticket[] {
+  if (line.waiting.length < least) return [];
   const group: Ticket[] = [];
   const passed: Ticket[] = [];
   const passedAccounts = new Set<string>();
-  let scanned = 0;
   for (const ticket of line.waiting) {
-    if (group.length === MAX_GROUP || scanned === MAX_SCAN) break;
-    scanned++;
+    if (group.length === MAX_GROUP || group.length + passed.length === MAX_SCAN) break;
     const { accounts } = ticket.guess;
     if (accounts.some((account) => line.busy.has(account) || passedAccounts.has(account))) {
       passed.push(ticket);
@@ -122,6 +136,7 @@ function takeGroup(line: TenantLine): Ticket[] {
       group.push(ticket);
     }
   }
-  if (group.length > 0) line.waiting.splice(0, scanned, ...passed);
+  if (group.length < least) return [];
+  line.waiting.splice(0, group.length + passed.length, ...passed);
   return group;
 }

@@ -38,13 +38,14 @@ export const walletList = (
 
 /** A source's entries. With `onlyOf`, just those of one member's tasks on an organization's source. */
 export function entryList(source: SourceRow, onlyOf: AccountId | null): Listing<EntryRow> {
-  const parent = { field: 'sourceId', value: source.id } as const;
-  if (onlyOf === null) return { table: tables.entries, order: ['sequence'], parent };
+  if (onlyOf === null) {
+    return { table: tables.entries, order: ['sequence'], parent: { field: 'sourceId', value: source.id } };
+  }
   return {
     table: tables.entries,
     order: ['id'],
-    parent,
-    // The last two conditions lead the search through the member's own entries, not the colleagues'.
+    // Hidden from the index on sources, which would lead through every colleague's entries.
+    parent: { field: 'sourceId', value: source.id, unindexed: true },
     where: [
       sql`t.user_id = ${onlyOf}`,
       sql`t.kind = ${source.kind}::source_kind`,

@@ -1,7 +1,5 @@
 // Settlements a second through the whole API, beside pgbench's TPC-B on the same cluster in the same run.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import pg from 'pg';
 import { type Cluster, startPostgres } from '../scripts/throwaway-postgres.js';
@@ -55,10 +53,8 @@ async function benchShape(cluster: Cluster, shape: Shape): Promise<Row[]> {
   );
 
   const databaseUrl = await newDatabase(cluster, `tollbook_${shape}`);
-  const folder = mkdtempSync(join(tmpdir(), 'tollbook-bench-'));
-  const storage = options.embedded ? { TOLLBOOK_DATA_DIR: folder } : { DATABASE_URL: databaseUrl };
   const server = await startServer(
-    storage,
+    options.embedded ? undefined : databaseUrl,
     options.profile ? ['--cpu-prof', `--cpu-prof-name=${shape}.cpuprofile`] : [],
   );
   try {
@@ -89,7 +85,6 @@ async function benchShape(cluster: Cluster, shape: Shape): Promise<Row[]> {
     return rows;
   } finally {
     await server.stop();
-    rmSync(folder, { recursive: true });
   }
 }
 

@@ -1,10 +1,16 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 
 export interface Server {
   url: string;
+  env: NodeJS.ProcessEnv;
+  /** For scratch files and an embedded database. `stop` deletes it. */
+  folder: string;
   /** Calls the admin endpoint, and throws on any error or refusal. */
   admin<Data>(query: string, variables?: object): Promise<Data>;
   stop(): Promise<void>;
@@ -14,11 +20,13 @@ export interface Server {
 export const isClean = (answer: string): boolean =>
   answer.startsWith('{"data":{') && !answer.includes('"errors"') && !answer.includes('"refusal":{');
 
-/** Starts the built server as users do. `nodeOptions` can turn a profiler on. */
-export async function startServer(storage: NodeJS.ProcessEnv, nodeOptions: string[]): Promise<Server> {
+/** Starts the built server as users do, embedded if there is no URL. `nodeOptions` can turn a profiler on. */
+export async function startServer(databaseUrl: string | undefined, nodeOptions: string[]): Promise<Server> {
   const adminKey = randomBytes(24).toString('hex');
+  const folder = mkdtempSync(join(tmpdir(), 'tollbook-bench-'));
   const env = {
-    ...storage,
+    DATABASE_URL: databaseUrl,
+    TOLLBOOK_DATA_DIR: folder,
     PORT: '0',
     TOLLBOOK_ADMIN_KEY: adminKey,
     TOLLBOOK_SECRET: randomBytes(24).toString('hex'),
@@ -32,6 +40,8 @@ export async function startServer(storage: NodeJS.ProcessEnv, nodeOptions: strin
 
   return {
     url,
+    env,
+    folder,
     async admin(query, variables) {
       const response = await fetch(`${url}/admin/graphql`, {
         method: 'POST',
@@ -45,6 +55,7 @@ export async function startServer(storage: NodeJS.ProcessEnv, nodeOptions: strin
     async stop() {
       child.kill('SIGTERM');
       await exited;
+      rmSync(folder, { recursive: true });
     },
   };
 }

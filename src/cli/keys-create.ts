@@ -14,7 +14,7 @@ interface Options {
 export async function createKey({ name, role: given, tenant }: Options): Promise<void> {
   const role = ROLES.find((known) => known === given.toUpperCase());
   if (!role) throw new SetupError(`--role must be one of ${ROLES.join(', ')}.`);
-  const { createAccessKey } = await asOperator(tenant ?? null, (request) =>
+  const { createAccessKey } = await asOperator(tenant ?? null, ({ request }) =>
     request(CreateAccessKeyDocument, { input: { name, role } }),
   );
   if (createAccessKey.refusal) throw new SetupError(createAccessKey.refusal.message);

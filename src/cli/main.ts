@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { SetupError } from '../db/setup-error.js';
+import { wholeNumber, withCodeTerms } from './codes-options.js';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
 
@@ -11,7 +12,8 @@ Settings, from the environment:
   DATABASE_URL        a PostgreSQL server, 15 or later (default: an embedded database)
   TOLLBOOK_DATA_DIR   the embedded database and its secret (default ./tollbook-data)
   TOLLBOOK_SECRET     32+ characters; generated when embedded, else required
-  TOLLBOOK_ADMIN_KEY  the first admin key, 24+ characters (default: generated and printed once)`;
+  TOLLBOOK_ADMIN_KEY  the first admin key, 24+ characters (default: generated and printed once)
+  TOLLBOOK_TRUSTED_PROXIES  addresses or ranges whose X-Forwarded-For is believed (default: none)`;
 
 // Each command loads its own code, so that --help answers at once.
 const program = new Command('tollbook')
@@ -39,6 +41,18 @@ program
   .option('--role <role>', 'what the key may do: ADMIN, AUDITOR or GATEWAY', 'ADMIN')
   .option('--tenant <key>', 'the tenant (default: the first)')
   .action(async (options) => (await import('./keys-create.js')).createKey(options));
+
+const codes = program.command('codes').description('make redeem codes; works while the server runs');
+
+withCodeTerms(codes.command('generate').option('--count <count>', 'how many (default: 1)', wholeNumber))
+  .description('make random codes, and print them as CSV')
+  .action(async (options) => (await import('./codes.js')).generateCodes(options));
+
+withCodeTerms(codes.command('import').argument('<file>', 'a UTF-8 CSV file with a column headed "code"'))
+  .description('add your own codes, all on the same terms')
+  .option('--column <heading>', 'the column that has the codes')
+  .option('--no-header', 'the file is a plain list, with one code a line')
+  .action(async (file, options) => (await import('./codes.js')).importCodes(file, options));
 
 try {
   await program.parseAsync();

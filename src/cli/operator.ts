@@ -28,7 +28,7 @@ interface Target {
 /** Runs `work` as an admin, on the server that holds the data folder, or else on one in this process. */
 export async function asOperator<Result>(
   tenantKey: string | null,
-  work: (request: Request) => Promise<Result>,
+  work: (operator: { request: Request; secrets: Secrets }) => Promise<Result>,
 ): Promise<Result> {
   const config = readConfig(process.env);
   const target = await startOwn(config).catch((error) => {
@@ -36,7 +36,8 @@ export async function asOperator<Result>(
     throw error;
   });
   try {
-    return await work((document, variables) => send(target, tenantKey, print(document), variables));
+    const request: Request = (document, variables) => send(target, tenantKey, print(document), variables);
+    return await work({ request, secrets: target.secrets });
   } finally {
     await target.close();
   }

@@ -10,7 +10,11 @@ export type RefusalCode =
   | 'NOT_SETTLED'
   | 'REFUND_TOO_LARGE'
   | 'ACCOUNT_DISABLED'
-  | 'NOT_A_MEMBER';
+  | 'NOT_A_MEMBER'
+  | 'CODE_NOT_REDEEMABLE'
+  | 'RATE_LIMITED'
+  | 'PAYMENT_MISMATCH'
+  | 'ORDER_CLOSED';
 
 /**
  * A business "no". A decision throws one to stop; the ledger undoes that decision's changes and

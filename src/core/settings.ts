@@ -1,8 +1,10 @@
 import { type Amount, ONE } from './amount.js';
 import { DEFAULT_FUNDING_ORDER, type FundingSource } from './funding.js';
+import type { RechargeTerms } from './orders.js';
 import { invalid } from './refusal.js';
+import { SECONDS_A_DAY } from './time.js';
 
-export interface Settings {
+export interface Settings extends RechargeTerms {
   fundingOrder: FundingSource[];
   welcomeCredit: Amount;
   maxTaskAmount: Amount;
@@ -11,7 +13,7 @@ export interface Settings {
   currencies: [string, ...string[]];
   units: string[];
   resourceTypes: string[];
-  priceCurrency: string;
+  orderTtlSeconds: number;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -23,6 +25,11 @@ export const DEFAULT_SETTINGS: Settings = {
   units: ['token', 'image', 'second', 'character', 'request'],
   resourceTypes: ['text', 'image', 'image_edit', 'video', 'audio', 'music', 'digital_human', 'model'],
   priceCurrency: 'USD',
+  creditPrice: null,
+  minRecharge: 0n,
+  maxRecharge: 10n ** 9n * ONE,
+  bonusTiers: [],
+  orderTtlSeconds: SECONDS_A_DAY,
 };
 
 /** Names ignore letter case. An unknown one is refused, so that a typo can't make a pack that never pays. */

@@ -1,8 +1,11 @@
 // The one shape that a row has everywhere: Prisma's model, with exact amounts and typed JSON.
+
 import type { AccountId } from '../core/account-id.js';
 import type { Amount } from '../core/amount.js';
 import type { FundingSource } from '../core/funding.js';
 import type { StoredLine } from '../core/lines.js';
+import type { Mismatch } from '../core/orders.js';
+import type { RedeemFailure } from '../core/redeem.js';
 import type { Settings } from '../core/settings.js';
 import type { SourceKind } from '../core/source.js';
 import type * as Model from './generated/prisma/client.js';
@@ -55,6 +58,26 @@ export type ReservationRow = Row<Model.Reservation, { accountId: AccountId }>;
 export type RefundRow = Row<Model.Refund, { shares: { payment: number; value: string }[] }>;
 export type ReceiptRow = Row<Model.Receipt>;
 
+export type CodeBatchRow = Row<Model.CodeBatch, { organizationIds: AccountId[] }>;
+export type RedeemCodeRow = Row<Model.RedeemCode>;
+export type RedemptionRow = Row<
+  Model.Redemption,
+  { userId: AccountId; membershipOrganizationId: AccountId | null; failure: RedeemFailure | null }
+>;
+export type RedeemThrottleRow = Row<Model.RedeemThrottle, { failures: number[] }>;
+export type OrderRow = Row<
+  Model.Order,
+  {
+    userId: AccountId;
+    ownerId: AccountId;
+    membershipOrganizationId: AccountId | null;
+    takenBack: { sourceId: string; bonus: string; paid: string }[];
+  }
+>;
+export type OrderPaymentRow = Row<Model.OrderPayment, { mismatch: Mismatch | null }>;
+export type OrderRefundRow = Row<Model.OrderRefund>;
+export type StripeAccountRow = Row<Model.StripeAccount>;
+
 /** The models that the graph reads, by Prisma's names for them. */
 export interface Rows {
   AccessKey: AccessKeyRow;
@@ -67,4 +90,10 @@ export interface Rows {
   Task: TaskRow;
   Reservation: ReservationRow;
   Refund: RefundRow;
+  CodeBatch: CodeBatchRow;
+  RedeemCode: RedeemCodeRow;
+  Redemption: RedemptionRow;
+  Order: OrderRow;
+  OrderPayment: OrderPaymentRow;
+  OrderRefund: OrderRefundRow;
 }

@@ -3,8 +3,8 @@ import { amount, boolean, enumOf, int8, integer, json, text, textList, time } fr
 import type * as Rows from './rows.js';
 import { Table } from './table.js';
 
-const byId = <Id>(row: { id: Id }): Id => row.id;
-const byKey = (row: { key: string }): string => row.key;
+export const byId = <Id>(row: { id: Id }): Id => row.id;
+export const byKey = (row: { key: string }): string => row.key;
 const kind = enumOf('source_kind');
 
 export const tenants = new Table<Rows.TenantRow>({
@@ -21,10 +21,20 @@ export const tenants = new Table<Rows.TenantRow>({
     units: textList,
     resourceTypes: textList,
     priceCurrency: text,
+    creditPrice: amount,
+    minRecharge: amount,
+    maxRecharge: amount,
+    bonusTiers: json,
+    orderTtlSeconds: integer,
     createdAt: time,
   },
   primaryKey: ['id'],
   mutable: [
+    'creditPrice',
+    'minRecharge',
+    'maxRecharge',
+    'bonusTiers',
+    'orderTtlSeconds',
     'fundingOrder',
     'welcomeCredit',
     'maxTaskAmount',
@@ -98,11 +108,12 @@ export const memberships = new Table<Rows.MembershipRow>({
     id: int8,
     role: enumOf('member_role'),
     canSpend: boolean,
+    spendsUntil: time,
     expiresAt: time,
     createdAt: time,
   },
   primaryKey: ['tenantId', 'userId', 'organizationId'],
-  mutable: ['id', 'role', 'canSpend', 'expiresAt', 'createdAt'],
+  mutable: ['id', 'role', 'canSpend', 'spendsUntil', 'expiresAt', 'createdAt'],
   identify: (row) => `${row.userId}\0${row.organizationId}`,
 });
 
@@ -220,6 +231,7 @@ export const entries = new Table<Rows.EntryRow>({
     sequence: int8,
     id: int8,
     taskId: int8,
+    orderId: int8,
     createdAt: time,
     lapsedAt: time,
     kind,
@@ -334,6 +346,7 @@ export const reservations = new Table<Rows.ReservationRow>({
     unit: text,
     bonus: amount,
     paid: amount,
+    value: amount,
   },
   primaryKey: ['tenantId', 'taskKey', 'id'],
   mutable: ['status'],

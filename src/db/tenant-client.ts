@@ -39,6 +39,12 @@ export function tenantClient(prisma: PrismaClient, tenantId: number): TenantClie
     task: bind(prisma.task),
     reservation: bind(prisma.reservation),
     refund: bind(prisma.refund),
+    codeBatch: bind(prisma.codeBatch),
+    redeemCode: bind(prisma.redeemCode),
+    redemption: bind(prisma.redemption),
+    order: bind(prisma.order),
+    orderPayment: bind(prisma.orderPayment),
+    orderRefund: bind(prisma.orderRefund),
   };
 }
 

@@ -9,6 +9,13 @@ import { check } from './inputs.js';
 export interface Actor {
   caller: Caller;
   secrets: Secrets;
+  /** The client's network address, as far as trusted proxies tell it. */
+  address(): string | null;
+}
+
+/** The ledger, bound to the caller's tenant, for a use case that does work of its own between commands. */
+export interface Desk extends Actor {
+  submit<Result>(command: Command<Result>): Promise<Result | Refusal>;
 }
 
 /** Turns a caller's input into a command for the ledger, unless the input itself is refused. */
@@ -19,9 +26,22 @@ interface Explained {
   note?: string | null;
 }
 
-interface Step<Result> extends Omit<Command<Result>, 'action'> {
-  /** Puts the command in the admin log when an admin sends it. The input is kept, so it must hold no secret. */
-  logAs?: { action: string; target: string | null };
+export interface Step<Result> extends Omit<Command<Result>, 'action'> {
+  /** Puts the command in the admin log when an admin sends it, with its input but for the `secret` fields. */
+  logAs?: { action: string; target: string | null; secret?: string[] };
+}
+
+export function commandOf<Result>(step: Step<Result>, given: unknown, { caller }: Actor): Command<Result> {
+  if (!step.logAs || caller.role !== 'ADMIN') return step;
+  const { action, target, secret = [] } = step.logAs;
+  const { reason, note } = given as Explained;
+  const input = Object.fromEntries(
+    Object.entries(given as object).filter(([field]) => !secret.includes(field)),
+  );
+  return {
+    ...step,
+    action: { action, target, accessKeyId: caller.accessKeyId, reason: reason ?? note ?? null, input },
+  };
 }
 
 export function useCase<Schema extends z.ZodType, Result>(
@@ -30,12 +50,7 @@ export function useCase<Schema extends z.ZodType, Result>(
 ): UseCase<Result> {
   return (given, actor) => {
     const input = check(schema, given);
-    if (input instanceof Refusal) return input;
-    const step = toStep(input, actor);
-    if (!step.logAs || actor.caller.role !== 'ADMIN') return step;
-    const { reason, note } = given as Explained;
-    const { accessKeyId } = actor.caller;
-    return { ...step, action: { ...step.logAs, accessKeyId, reason: reason ?? note ?? null, input: given } };
+    return input instanceof Refusal ? input : commandOf(toStep(input, actor), given, actor);
   };
 }
 

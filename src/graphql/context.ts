@@ -9,7 +9,8 @@ import { readStanding, type Standing } from '../features/access/standing.js';
 import { check } from '../features/inputs.js';
 import type { Reading } from '../features/live/hub.js';
 import { readSettings } from '../features/settings/update-settings.js';
-import type { Actor, UseCase } from '../features/use-case.js';
+import type { StripeTools } from '../features/stripe/connection.js';
+import type { Desk, UseCase } from '../features/use-case.js';
 import type { Clock } from '../ledger/clock.js';
 import type { Command } from '../ledger/command.js';
 import { Overloaded } from '../ledger/errors.js';
@@ -24,6 +25,7 @@ export interface Services {
   secrets: Secrets;
   authenticator: Authenticator;
   streams: Streams;
+  stripeTools: StripeTools;
   loadersOf(tenantId: number): Loaders;
 }
 
@@ -33,11 +35,16 @@ export interface Session {
   authorization: string;
   /** Identifies the WebSocket, if there is one. */
   socket?: object;
+  /** The client's network address, as far as trusted proxies tell it. */
+  address(): string | null;
+  /** Whether the request is a GET, whose text is in its URL. */
+  inUrl?: boolean;
 }
 
 /** What resolvers get. Everything in it is bound to the caller's tenant. */
-export class Context {
+export class Context implements Desk {
   readonly caller: Caller;
+  readonly secrets: Secrets;
   readonly load: Loaders;
   /** Set for a user token, before the operation runs and again before each push. */
   standing: Standing | null = null;
@@ -45,7 +52,6 @@ export class Context {
   hasRun = false;
   /** Set for a subscription. */
   resend: (() => void) | undefined;
-  readonly #actor: Actor;
   #rowsLeft: number = LIMITS.listedRows;
 
   constructor(
@@ -54,7 +60,19 @@ export class Context {
   ) {
     this.caller = session.caller;
     this.load = services.loadersOf(this.caller.tenantId);
-    this.#actor = { caller: this.caller, secrets: services.secrets };
+    this.secrets = services.secrets;
+  }
+
+  get cameInUrl(): boolean {
+    return this.session.inUrl ?? false;
+  }
+
+  get stripeTools(): StripeTools {
+    return this.services.stripeTools;
+  }
+
+  address(): string | null {
+    return this.session.address();
   }
 
   now(): Date {
@@ -64,12 +82,15 @@ export class Context {
   /** Starts an answer: the operation's own, or one push of a subscription. */
   async refresh(): Promise<void> {
     this.#rowsLeft = LIMITS.listedRows;
-    if (this.caller.userId) this.standing = await this.#demand(readStanding(this.caller.userId));
+    if (this.caller.userId) this.standing = await this.demand(readStanding(this.caller.userId));
   }
 
   async run<Result>(useCase: UseCase<Result>, input: unknown): Promise<Result | Refusal> {
-    const command = useCase(input, this.#actor);
-    if (command instanceof Refusal) return command;
+    const command = useCase(input, this);
+    return command instanceof Refusal ? command : this.submit(command);
+  }
+
+  async submit<Result>(command: Command<Result>): Promise<Result | Refusal> {
     const result = await this.services.ledger.submit(this.caller.tenantId, command);
     this.hasRun = true;
     return result;
@@ -77,7 +98,7 @@ export class Context {
 
   /** Each item stands or falls alone. A fault in one is reported only once all are decided. */
   async runAll<Result>(useCase: UseCase<Result>, inputs: readonly unknown[]): Promise<(Result | Refusal)[]> {
-    const items = inputs.map((input) => useCase(input, this.#actor));
+    const items = inputs.map((input) => useCase(input, this));
     const commands = items.filter((item): item is Command<Result> => !(item instanceof Refusal));
     const outcomes = await Promise.allSettled(this.services.ledger.submitAll(this.caller.tenantId, commands));
     const results = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
@@ -91,7 +112,7 @@ export class Context {
 
   /** Decides without writing. */
   async ask<Result>(useCase: UseCase<Result>, input: unknown): Promise<Result | Refusal> {
-    const command = useCase(input, this.#actor);
+    const command = useCase(input, this);
     return command instanceof Refusal ? command : this.services.ledger.read(this.caller.tenantId, command);
   }
 
@@ -101,16 +122,13 @@ export class Context {
   }
 
   watch<Value>(useCase: UseCase<Reading<Value>>, input: unknown): AsyncIterable<Value | Refusal | Error> {
-    const { stream, resend } = this.services.streams.open(
-      this.session,
-      this.accepted(useCase(input, this.#actor)),
-    );
+    const { stream, resend } = this.services.streams.open(this.session, this.accepted(useCase(input, this)));
     this.resend = resend;
     return stream;
   }
 
   settings(): Promise<TenantRow> {
-    return this.#demand(readSettings);
+    return this.demand(readSettings);
   }
 
   /** Checks the arguments of a read. */
@@ -135,7 +153,8 @@ export class Context {
     this.services.authenticator.forget();
   }
 
-  async #demand<Result>(command: Command<Result>): Promise<Result> {
+  /** Reads a command that has no input to refuse. */
+  async demand<Result>(command: Command<Result>): Promise<Result> {
     return this.accepted(await this.services.ledger.read(this.caller.tenantId, command));
   }
 }

@@ -24,7 +24,7 @@ interface One<K, Row> {
   find(key: K | null): Promise<Row | null> | null;
 }
 
-function one<K extends Key, Row>(find: Find<K, Row>, keyOf: (row: Row) => Key): One<K, Row> {
+function one<K extends Key, Row>(find: Find<K, Row>, keyOf: (row: Row) => Key | null): One<K, Row> {
   const loader = many(find, keyOf);
   const first = async (key: K): Promise<Row | null> => (await loader.load(key))[0] ?? null;
   return { get: (key) => first(key) as Promise<Row>, find: (key) => (key === null ? null : first(key)) };
@@ -57,6 +57,30 @@ function rowLoaders(db: TenantClient) {
     taskByKey: one(
       (keys: string[]) => db.task.findMany({ where: { key: { in: keys } } }),
       (row) => row.key,
+    ),
+    codeBatch: one(
+      (ids: bigint[]) => db.codeBatch.findMany({ where: { id: { in: ids } } }),
+      (row) => row.id,
+    ),
+    redeemCode: one(
+      (ids: bigint[]) => db.redeemCode.findMany({ where: { id: { in: ids } } }),
+      (row) => row.id,
+    ),
+    order: one(
+      (ids: bigint[]) => db.order.findMany({ where: { id: { in: ids } } }),
+      (row) => row.id,
+    ),
+    redemptionOfEntitlement: one(
+      (ids: bigint[]) => db.redemption.findMany({ where: { entitlementId: { in: ids } } }),
+      (row) => row.entitlementId,
+    ),
+    paymentsOfOrder: many(
+      (ids: bigint[]) => db.orderPayment.findMany({ where: { orderId: { in: ids } }, orderBy: IN_ORDER }),
+      (row) => row.orderId,
+    ),
+    refundsOfOrder: many(
+      (ids: bigint[]) => db.orderRefund.findMany({ where: { orderId: { in: ids } }, orderBy: IN_ORDER }),
+      (row) => row.orderId,
     ),
     firstEntry: one(
       (ids: bigint[]) => db.entry.findMany({ where: { sourceId: { in: ids }, sequence: 1n } }),

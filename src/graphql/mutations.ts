@@ -11,18 +11,23 @@ import { anyCaller, type Rule } from './rules.js';
 const RefusalCodeEnum = describedEnum<RefusalCode>('RefusalCode', 'Why a request was refused.', {
   INVALID_INPUT: 'A value is not acceptable. `field` names it.',
   NOT_FOUND: 'Something that the request names does not exist.',
-  ALREADY_EXISTS: 'The key is taken.',
+  ALREADY_EXISTS: `The key or code is taken, or the owner already has a package that doesn't stack.`,
   INSUFFICIENT_FUNDS: 'Funds fall short by `shortfall`, or the account is in debt by that much.',
   IDEMPOTENCY_CONFLICT: 'The task id or idempotency key was used before with another meaning.',
   TASK_CLOSED: 'The task is settled, or this attempt has ended.',
-  NOT_SETTLED: 'Only a settled task can be refunded.',
+  NOT_SETTLED: 'Only a settled task, or a paid order, can be refunded.',
   REFUND_TOO_LARGE: 'Less than that is left to refund.',
   ACCOUNT_DISABLED: 'The user is disabled.',
   NOT_A_MEMBER: 'The user has no current membership that allows this.',
+  CODE_NOT_REDEEMABLE: 'The code is unknown, or this user cannot redeem it now. Only admins see which.',
+  RATE_LIMITED: 'Too many attempts have failed, or too many orders are unpaid.',
+  PAYMENT_MISMATCH:
+    'The payment is not the one that the order waits for. It is recorded, and grants nothing.',
+  ORDER_CLOSED: 'The order is no longer open for this.',
 });
 
 export const RefusalType = builder.objectRef<Refusal>('Refusal').implement({
-  description: 'A business "no". Nothing was changed, and the key can be used again.',
+  description: 'A business "no". No value moved, and the key can be used again.',
   allow: anyCaller,
   fields: (t) => ({
     code: t.expose('code', { type: RefusalCodeEnum, description: 'The reason, for programs.' }),
@@ -94,30 +99,28 @@ export const idempotencyKeyInput = (t: Inputs): InputFieldMap => ({
   }),
 });
 
-interface MutationOptions<Result> {
+type Input = Record<string, unknown>;
+
+/** A use case, perhaps with the name of a second mutation that takes a list; or else more than one command's work. */
+type Work<Result> =
+  | { useCase: UseCase<Result>; batch?: string }
+  | { perform(context: Context, input: Input): Promise<Result | Refusal> };
+
+type MutationOptions<Result> = Work<Result> & {
   description: string;
   allow: Rule;
   subGraphs?: Endpoint[];
   input: (t: Inputs) => InputFieldMap;
   payload: PayloadRef<Result>;
-  useCase: UseCase<Result>;
-  /** Wraps the use case, where a mutation needs more than its rule and its command. */
-  around?(
-    context: Context,
-    input: Record<string, unknown>,
-    run: () => Promise<Result | Refusal>,
-  ): Promise<Result | Refusal>;
-  /** The name of a second mutation, which takes a list of inputs. */
-  batch?: string;
-}
+};
 
 export function mutation<Result>(name: string, options: MutationOptions<Result>): void {
-  const { description, allow, subGraphs, useCase, around, batch } = options;
+  const { description, allow, subGraphs } = options;
   const payload = options.payload as PayloadRef<unknown>;
   const input = builder.inputType(`${name.charAt(0).toUpperCase()}${name.slice(1)}Input`, {
     description: `The input of \`${name}\`.`,
     fields: options.input,
-  }) as InputObjectRef<BuilderTypes, Record<string, unknown>>;
+  }) as InputObjectRef<BuilderTypes, Input>;
 
   builder.mutationField(name, (t) =>
     t.field({
@@ -126,13 +129,15 @@ export function mutation<Result>(name: string, options: MutationOptions<Result>)
       allow,
       subGraphs,
       args: { input: t.arg({ type: input, required: true, description: 'What to do.' }) },
-      resolve(_, args, context) {
-        const run = (): Promise<Result | Refusal> => context.run(useCase, args.input);
-        return (around ? around(context, args.input, run) : run()).then(payloadOf);
-      },
+      resolve: (_, args, context) =>
+        ('perform' in options
+          ? options.perform(context, args.input)
+          : context.run(options.useCase, args.input)
+        ).then(payloadOf),
     }),
   );
-  if (!batch) return;
+  if ('perform' in options || !options.batch) return;
+  const { useCase, batch } = options;
   builder.mutationField(batch, (t) =>
     t.field({
       type: [payload],

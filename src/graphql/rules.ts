@@ -1,5 +1,7 @@
 // Who may resolve a field. Every field has a rule: its own, or else its type's.
+
 import { type AccountId, publicId, userAccount } from '../core/account-id.js';
+import type { SourceRow } from '../db/rows.js';
 import { type Caller, FIRST_TENANT_ID } from '../features/access/caller.js';
 import type { Context } from './context.js';
 import { forbidden } from './errors.js';
@@ -20,6 +22,12 @@ const roles = (denial: string, ...allowed: Caller['role'][]): Rule => ({
 });
 
 export const gateways = roles('This needs a GATEWAY or ADMIN key.', 'GATEWAY', 'ADMIN');
+export const customers = roles(
+  'This needs a user token, or a GATEWAY or ADMIN key.',
+  'USER',
+  'GATEWAY',
+  'ADMIN',
+);
 export const admins = roles('This needs an ADMIN key.', 'ADMIN');
 export const auditors = roles('This needs an ADMIN or AUDITOR key.', 'ADMIN', 'AUDITOR');
 
@@ -47,6 +55,12 @@ export const readersOf = <Parent>(accountOf: (parent: Parent) => AccountId): Rul
   permits: (context, parent) => mayRead(context, accountOf(parent)),
   denial: NOT_YOURS,
 });
+
+/** Who bought or redeemed a pack is for that user and the owner's managers to know. Others read null. */
+export const buyerOrOverseer: Rule<SourceRow> = {
+  permits: (context, { accountId, issuedToId }) =>
+    oversees(context, accountId) || oversees(context, issuedToId),
+};
 
 /** The user to whose own spending a list of an account's history is limited, or null for no limit. */
 export const limitedTo = (context: Context, account: AccountId): AccountId | null =>

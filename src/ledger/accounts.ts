@@ -9,21 +9,22 @@ import { accountById, membershipsOfUser } from './lookups.js';
 import { post } from './postings.js';
 import { openWallet } from './sources.js';
 
-export function newAccount(books: Books, id: AccountId): AccountRow {
-  return books.put(tables.accounts, {
-    tenantId: books.tenantId,
-    id,
-    type: ownerTypeOf(id),
-    name: null,
-    parentId: null,
-    fundingOrder: [],
-    groups: [],
-    disabled: false,
-    funded: false,
-    signedUpAt: books.now,
-    createdAt: books.now,
-  });
-}
+export const blankAccount = (tenantId: number, id: AccountId, at: Date): AccountRow => ({
+  tenantId,
+  id,
+  type: ownerTypeOf(id),
+  name: null,
+  parentId: null,
+  fundingOrder: [],
+  groups: [],
+  disabled: false,
+  funded: false,
+  signedUpAt: at,
+  createdAt: at,
+});
+
+export const newAccount = (books: Books, id: AccountId): AccountRow =>
+  books.put(tables.accounts, blankAccount(books.tenantId, id, books.now));
 
 /** The user's account. A new one gets the welcome credit; a refusal later in the command undoes both. */
 export function openUser(books: Books, id: AccountId): AccountRow {

@@ -20,6 +20,8 @@ export interface Command<Result> {
   /** Does no I/O and may run more than once. Throws a `Refusal` to say no. */
   decide(books: Books): Result;
   action?: Action | undefined;
+  /** Gives it a group of its own: for a huge command, or one that reads sums which others of a group would change. */
+  alone?: boolean;
 }
 
 /** Who wants to spend, as a policy sees it. */

@@ -1,3 +1,4 @@
+import { sumOf } from '../core/amount.js';
 import { compare } from '../core/compare.js';
 import type { Take } from '../core/plan.js';
 import { bonusFirst } from '../core/source.js';
@@ -10,13 +11,13 @@ import { expectSources, getSource } from './sources.js';
 
 /** Freezes a plan's amounts on the sources that would pay. */
 export function placeHold(books: Books, task: TaskLink, attempt: number, takes: readonly Take[]): void {
-  const amounts = new Map<bigint, bigint>();
-  for (const { fund, amount } of takes)
-    amounts.set(fund.source.id, (amounts.get(fund.source.id) ?? 0n) + amount);
-
-  for (const [sourceId, amount] of amounts) {
+  for (const sourceId of new Set(takes.map(({ fund }) => fund.source.id))) {
+    const own = takes.filter(({ fund }) => fund.source.id === sourceId);
     const { kind, accountId, unit, bonus } = getSource(books, sourceId);
-    const parts = bonusFirst(amount, bonus);
+    const parts = bonusFirst(
+      sumOf(own, (take) => take.amount),
+      bonus,
+    );
     post(books, sourceId, { type: 'RESERVE', ...debit(parts), task });
     books.put(tables.reservations, {
       tenantId: books.tenantId,
@@ -30,6 +31,7 @@ export function placeHold(books: Books, task: TaskLink, attempt: number, takes: 
       accountId,
       unit,
       ...parts,
+      value: sumOf(own, (take) => take.value),
     });
   }
 }

@@ -8,7 +8,7 @@ export interface Lookup<Row extends object> {
   select(tenantId: number): Sql;
   /** The key under which a row is found, so that later commands of a group see earlier ones' rows. */
   keyOf(row: Row): string | null;
-  /** Whether the ledger locks these rows. Such a lookup finds at most one for a key. */
+  /** Whether the ledger locks these rows. Several rows of one key must come in a fixed order. */
   locks?: boolean;
 }
 

@@ -1,5 +1,6 @@
 import { type AccountId, publicId } from '../core/account-id.js';
 import { type Fund, fundsOf, type Holder, type Payers } from '../core/funding.js';
+import { spendsAt } from '../core/membership.js';
 import { Refusal } from '../core/refusal.js';
 import type { AccountRow } from '../db/rows.js';
 import { currentMemberships, lineageOf } from './accounts.js';
@@ -17,7 +18,7 @@ export const namesPayer = (choice: PayerChoice): boolean => Boolean(choice.perso
 
 const spendableOrganizations = (books: Books, userId: AccountId): AccountId[] =>
   currentMemberships(books, userId)
-    .filter((membership) => membership.canSpend)
+    .filter((membership) => spendsAt(membership, books.now))
     .map((membership) => membership.organizationId);
 
 export const maySpendFrom = (books: Books, userId: AccountId, organizationId: AccountId): boolean =>

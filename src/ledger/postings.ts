@@ -9,8 +9,9 @@ import type { Books } from './books.js';
 import { accountById } from './lookups.js';
 import { getSource } from './sources.js';
 
-type Details = Pick<
+export type Details = Pick<
   EntryRow,
+  | 'orderId'
   | 'value'
   | 'resourceType'
   | 'lapsedAt'
@@ -47,6 +48,7 @@ export function post(books: Books, sourceId: bigint, movement: Movement): EntryR
     sequence: after.sequence,
     id: books.newId(),
     taskId: movement.task?.id ?? null,
+    orderId: movement.orderId ?? null,
     createdAt: books.now,
     lapsedAt: movement.lapsedAt ?? null,
     kind: before.kind,
@@ -110,10 +112,10 @@ export function writeOffIfExpired(books: Books, sourceId: bigint, lapsedAt?: Dat
   post(books, sourceId, { type: 'EXPIRE', ...debit(source), lapsedAt: lapsedAt ?? source.expiresAt });
 }
 
-/** Gives back what was written off, once an entitlement is no longer expired. */
-export function restoreIfExtended(books: Books, sourceId: bigint, note: string): void {
+/** Gives back what was written off. */
+export function restoreWriteOff(books: Books, sourceId: bigint, note: string): void {
   const source = getSource(books, sourceId);
-  if (hasPassed(source.expiresAt, books.now) || writtenOff(source) === 0n) return;
+  if (writtenOff(source) === 0n) return;
   post(books, sourceId, {
     type: 'RESTORE',
     bonus: source.bonusWrittenOff,

@@ -132,6 +132,9 @@ function takeGroup(line: TenantLine, least: number): Ticket[] {
     if (accounts.some((account) => line.busy.has(account) || passedAccounts.has(account))) {
       passed.push(ticket);
       for (const account of accounts) passedAccounts.add(account);
+    } else if (ticket.command.alone) {
+      if (group.length === 0) group.push(ticket);
+      break;
     } else {
       group.push(ticket);
     }

@@ -24,6 +24,12 @@ export interface Keyed {
   replayed: boolean;
 }
 
+/** A digest of all that a retry must repeat. */
+export function meaningOf(parts: unknown[]): string {
+  const text = JSON.stringify(parts, (_, value) => (typeof value === 'bigint' ? String(value) : value));
+  return createHash('sha256').update(text).digest('base64url');
+}
+
 /** An idempotency key of one kind of call. */
 export class Receipt {
   readonly #key: string;
@@ -37,10 +43,9 @@ export class Receipt {
     guess.add(receiptByKey, this.#key);
   }
 
-  /** Makes the entry, unless the key has made it already. `meaning` is all that a retry must repeat. */
+  /** Makes the entry, unless the key has made it already. */
   once(books: Books, meaning: unknown[], makeEntry: () => EntryRow): Keyed {
-    const text = JSON.stringify(meaning, (_, value) => (typeof value === 'bigint' ? String(value) : value));
-    const digest = createHash('sha256').update(text).digest('base64url');
+    const digest = meaningOf(meaning);
     const earlier = books.findOne(receiptByKey, this.#key);
     if (earlier) {
       if (earlier.meaning !== digest) throw keyConflict('idempotencyKey');

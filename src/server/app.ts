@@ -1,4 +1,5 @@
 // The one place where the parts are put together.
+
 import type { Database } from '../db/database.js';
 import { Authenticator } from '../features/access/authenticator.js';
 import { issueFirstAdminKey, setUpInstallation } from '../features/access/installation.js';
@@ -7,6 +8,8 @@ import { adminLog } from '../features/admin-log/policy.js';
 import { expiryJob } from '../features/entitlements/expiry-job.js';
 import { type Job, JobRunner } from '../features/jobs/runner.js';
 import { Live } from '../features/live/live.js';
+import { tidyCodesJob } from '../features/redeem/tidy-job.js';
+import { pendingCheckoutsJob } from '../features/stripe/sync.js';
 import { timeOutJob } from '../features/tasks/attempts.js';
 import type { Services } from '../graphql/context.js';
 import { createLoaders, type Loaders } from '../graphql/loaders.js';
@@ -32,6 +35,7 @@ export interface AppOptions {
 export class App {
   readonly database: Database;
   readonly services: Services;
+  readonly config: Config;
   readonly log: Logger;
   readonly #live: Live;
   #listener: Listener | undefined;
@@ -53,7 +57,7 @@ export class App {
   }
 
   private constructor(
-    { log, clock = new Clock(), policies = [] }: AppOptions,
+    { config, log, clock = new Clock(), policies = [] }: AppOptions,
     private readonly storage: Storage,
     secrets: Secrets,
   ) {
@@ -72,6 +76,7 @@ export class App {
       return loaders.get(tenantId) as Loaders;
     };
     this.database = database;
+    this.config = config;
     this.log = log;
     this.services = {
       ledger,
@@ -79,6 +84,7 @@ export class App {
       secrets,
       authenticator,
       loadersOf,
+      stripeTools: { database, ledger, clock, secrets, stripeUrl: config.stripeUrl },
       streams: new Streams(this.#live, authenticator),
     };
   }
@@ -98,7 +104,12 @@ export class App {
   startJobs(): void {
     const { database, log } = this;
     const tools = { database, ledger: this.services.ledger, clock: this.services.clock };
-    const jobs: Job[] = [timeOutJob(tools), expiryJob(tools)];
+    const jobs: Job[] = [
+      timeOutJob(tools),
+      expiryJob(tools),
+      tidyCodesJob(tools),
+      pendingCheckoutsJob(this.services.stripeTools),
+    ];
     if (database.maintain) jobs.push({ name: 'vacuum', everyMs: MAINTAIN_EVERY_MS, run: database.maintain });
     this.#jobs = new JobRunner(database, jobs, (err, job) =>
       log.error({ err, job: job.name }, 'A job failed'),

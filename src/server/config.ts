@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import proxyAddress from 'proxy-addr';
 import { z } from 'zod';
 import { SetupError } from '../db/setup-error.js';
 import { TOKEN_PREFIX } from '../features/access/tokens.js';
@@ -10,11 +11,28 @@ export interface Config {
   dataDir: string;
   secret: string | undefined;
   adminKey: string | undefined;
+  /** Whether a forwarded address can be believed from this one. */
+  trustsProxy: (address: string, hop: number) => boolean;
+  stripeUrl: URL | undefined;
 }
 
 const PORT_PROBLEM = 'must be a number from 0 to 65535';
 
+const proxies = z.string().transform((list, context) => {
+  try {
+    return proxyAddress.compile(list.split(',').map((range) => range.trim()));
+  } catch {
+    context.addIssue('must be addresses or ranges between commas, like 127.0.0.1,10.0.0.0/8');
+    return z.NEVER;
+  }
+});
+
 const variables = z.object({
+  TOLLBOOK_TRUSTED_PROXIES: proxies.optional(),
+  TOLLBOOK_STRIPE_URL: z
+    .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
+    .transform((url) => new URL(url))
+    .optional(),
   PORT: z
     .string()
     .regex(/^\d+$/, PORT_PROBLEM)
@@ -45,13 +63,15 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
       parsed.error.issues.map(({ path, message }) => `${String(path[0])} ${message}.`).join('\n'),
     );
   }
-  const { PORT, HOST, DATABASE_URL, TOLLBOOK_DATA_DIR, TOLLBOOK_SECRET, TOLLBOOK_ADMIN_KEY } = parsed.data;
+  const given = parsed.data;
   return {
-    port: PORT,
-    host: HOST,
-    databaseUrl: DATABASE_URL,
-    dataDir: resolve(TOLLBOOK_DATA_DIR),
-    secret: TOLLBOOK_SECRET,
-    adminKey: TOLLBOOK_ADMIN_KEY,
+    port: given.PORT,
+    host: given.HOST,
+    databaseUrl: given.DATABASE_URL,
+    dataDir: resolve(given.TOLLBOOK_DATA_DIR),
+    secret: given.TOLLBOOK_SECRET,
+    adminKey: given.TOLLBOOK_ADMIN_KEY,
+    trustsProxy: given.TOLLBOOK_TRUSTED_PROXIES ?? (() => false),
+    stripeUrl: given.TOLLBOOK_STRIPE_URL,
   };
 }

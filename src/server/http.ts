@@ -1,8 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { GraphQLError } from 'graphql';
 import { LIMITS } from '../core/limits.js';
+import { STRIPE_WEBHOOK_PATH } from '../features/stripe/webhook.js';
 import { badInput, type ErrorCode, shuttingDown } from '../graphql/errors.js';
 import type { Api } from '../graphql/execution/api.js';
+import type { AddressOf } from './client-address.js';
 import { ENDPOINT_PATHS, Graphiql } from './graphiql.js';
 import { HTTP_BY_CODE, TOO_LARGE, yogaFor } from './yoga.js';
 
@@ -11,13 +13,21 @@ export interface Health {
   databaseAnswers(): Promise<boolean>;
 }
 
-type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 export const pathOf = (request: IncomingMessage): string => request.url?.split('?', 1)[0] ?? '';
 
-export function httpHandler(apis: readonly Api[], health: Health): Handler {
+export interface Site {
+  apis: readonly Api[];
+  health: Health;
+  addressOf: AddressOf;
+  stripeWebhook: Handler;
+}
+
+export function httpHandler(site: Site): Handler {
+  const { apis, health } = site;
   const routes = new Map<string, Handler>(
-    apis.map((api) => [ENDPOINT_PATHS[api.endpoint], apiHandler(api, health)]),
+    apis.map((api) => [ENDPOINT_PATHS[api.endpoint], apiHandler(api, site)]),
   );
   routes.set('/healthz', async (_, response) => sendJson(response, 200, { status: 'ok' }));
   routes.set('/readyz', async (_, response) => {
@@ -30,10 +40,15 @@ export function httpHandler(apis: readonly Api[], health: Health): Handler {
       badInput(`There is nothing here. The API is at ${Object.values(ENDPOINT_PATHS).join(' and ')}.`),
       404,
     );
-  return (request, response) => (routes.get(pathOf(request)) ?? notFound)(request, response);
+  return (request, response) => {
+    const path = pathOf(request);
+    const handler =
+      routes.get(path) ?? (path.startsWith(STRIPE_WEBHOOK_PATH) ? site.stripeWebhook : notFound);
+    return handler(request, response);
+  };
 }
 
-function apiHandler(api: Api, health: Health): Handler {
+function apiHandler(api: Api, { health, addressOf }: Site): Handler {
   const forStatedLength = yogaFor(api, false);
   const forChunks = yogaFor(api, true);
   const graphiql = new Graphiql(api.endpoint);
@@ -43,11 +58,12 @@ function apiHandler(api: Api, health: Health): Handler {
     if (request.method === 'GET' && accept?.includes('text/html')) return graphiql.serve(response);
     if (health.isDraining()) return sendError(response, shuttingDown());
     if (Number(length) > LIMITS.requestBytes) return sendError(response, badInput(TOO_LARGE), 413);
+    const address = addressOf(request);
     // Before the body is read, so that a stranger can't make the server parse anything.
     const caller = await api.admit(authorization);
     if (caller instanceof GraphQLError) return sendError(response, caller);
     await (length === undefined ? forChunks : forStatedLength)(request, response, {
-      session: { caller, authorization },
+      session: { caller, authorization, address, inUrl: request.method === 'GET' },
     });
   };
 }
@@ -57,7 +73,7 @@ function sendError(response: ServerResponse, error: GraphQLError, status?: numbe
   sendJson(response, status ?? http.status, { errors: [error] }, http.headers);
 }
 
-function sendJson(
+export function sendJson(
   response: ServerResponse,
   status: number,
   body: object,

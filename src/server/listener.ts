@@ -5,7 +5,9 @@ import { SetupError } from '../db/setup-error.js';
 import { sql } from '../db/sql.js';
 import { Api } from '../graphql/execution/api.js';
 import type { App } from './app.js';
+import { addressesBehind } from './client-address.js';
 import { httpHandler } from './http.js';
+import { stripeWebhookHandler } from './stripe-webhook.js';
 import { WebSockets } from './websocket.js';
 
 /** How long a client that is slow to send or read can hold up a shutdown. */
@@ -22,20 +24,26 @@ export interface Listener {
 }
 
 export async function listen(
-  { services, database, log }: App,
+  { services, database, log, config }: App,
   host: string,
   port: number,
 ): Promise<Listener> {
   const logFault = (err: unknown): void => log.error({ err }, 'A request failed');
   const apis = [new Api('public', services, logFault), new Api('admin', services, logFault)];
   let draining = false;
-  const handle = httpHandler(apis, {
-    isDraining: () => draining,
-    databaseAnswers: () =>
-      database.prepared(sql`SELECT 1`).then(
-        () => true,
-        () => false,
-      ),
+  const addressOf = addressesBehind(config.trustsProxy);
+  const handle = httpHandler({
+    apis,
+    addressOf,
+    stripeWebhook: stripeWebhookHandler(services.stripeTools, logFault),
+    health: {
+      isDraining: () => draining,
+      databaseAnswers: () =>
+        database.prepared(sql`SELECT 1`).then(
+          () => true,
+          () => false,
+        ),
+    },
   });
   const fail = (response: ServerResponse, fault: unknown): void => {
     logFault(fault);
@@ -49,7 +57,7 @@ export async function listen(
       handle(request, response).catch((fault) => fail(response, fault));
     },
   );
-  const webSockets = new WebSockets(apis, services.authenticator, logFault);
+  const webSockets = new WebSockets(apis, services.authenticator, addressOf, logFault);
   server.on('upgrade', (request, stream, head) => webSockets.upgrade(request, stream, head));
   await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
     throw new SetupError(

@@ -9,6 +9,7 @@ import type { Authenticator } from '../features/access/authenticator.js';
 import { shuttingDown } from '../graphql/errors.js';
 import type { Api } from '../graphql/execution/api.js';
 import type { Answer } from '../graphql/execution/operation.js';
+import type { AddressOf } from './client-address.js';
 import { ENDPOINT_PATHS } from './graphiql.js';
 import { pathOf } from './http.js';
 
@@ -21,6 +22,7 @@ const TRY_AGAIN_LATER = 1013;
 interface Connection {
   socket: WebSocket;
   authorization: string;
+  address(): string | null;
 }
 
 /** Serves both endpoints over graphql-ws. */
@@ -40,6 +42,7 @@ export class WebSockets {
   constructor(
     apis: readonly Api[],
     private readonly authenticator: Authenticator,
+    private readonly addressOf: AddressOf,
     private readonly logFault: (fault: unknown) => void,
   ) {
     this.#protocols = new Map(apis.map((api) => [ENDPOINT_PATHS[api.endpoint], this.#protocolFor(api)]));
@@ -91,7 +94,7 @@ export class WebSockets {
         );
         return true;
       },
-      onSubscribe: async ({ extra: { socket, authorization } }, _, request) => {
+      onSubscribe: async ({ extra: { socket, authorization, address } }, _, request) => {
         const caller = await api.admit(authorization);
         if (caller instanceof GraphQLError) return [caller];
         const operation = api.prepare(request);
@@ -99,7 +102,7 @@ export class WebSockets {
         const rootValue = async (): Promise<Answer> =>
           this.#draining
             ? { errors: [shuttingDown()] }
-            : api.run(operation, request, { caller, authorization, socket });
+            : api.run(operation, request, { caller, authorization, socket, address });
         return {
           schema: operation.schema,
           document: operation.document,
@@ -136,7 +139,7 @@ export class WebSockets {
             if (open-- === MAX_OPEN_OPERATIONS) socket.resume();
           }),
       },
-      { socket, authorization: request.headers.authorization ?? '' },
+      { socket, authorization: request.headers.authorization ?? '', address: this.addressOf(request) },
     );
     // `ws` closes the socket itself after a bad or oversized frame.
     socket.on('error', () => {});

@@ -54,18 +54,14 @@ export function yogaFor(api: Api, countBytes: boolean): Yoga {
 }
 
 function useApi(api: Api): Plugin<object, ServerContext> {
-  const answer = async (
-    request: Request,
-    method: string,
-    { session, res }: ServerContext,
-  ): Promise<Answer> => {
+  const answer = async (request: Request, { session, res }: ServerContext): Promise<Answer> => {
     // Yoga checks the type of every other parameter.
     if (typeof (request.operationName ?? '') !== 'string') {
       return { errors: [withHttp(badInput('operationName must be a string.'), { status: 400 })] };
     }
     const operation = api.prepare(request);
     if (Array.isArray(operation)) return withStatus({ errors: operation });
-    if (operation.type === 'mutation' && method === 'GET') {
+    if (operation.type === 'mutation' && session.inUrl) {
       return {
         errors: [withHttp(badInput('A mutation needs POST.'), { status: 405, headers: { allow: 'POST' } })],
       };
@@ -78,8 +74,8 @@ function useApi(api: Api): Plugin<object, ServerContext> {
   };
   return {
     onParams({ setParamsHandler }) {
-      setParamsHandler(({ params, request, context }) =>
-        answer(params as Request, request.method, context as unknown as ServerContext),
+      setParamsHandler(({ params, context }) =>
+        answer(params as Request, context as unknown as ServerContext),
       );
     },
     onResultProcess({ result, setResult }) {

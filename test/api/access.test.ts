@@ -34,7 +34,14 @@ describe('the schema', () => {
   });
 
   test('keeps admin types off the public endpoint', () => {
-    for (const name of ['AccessKey', 'AdminAction', 'Settings', 'CreditWalletInput'])
+    for (const name of [
+      'AccessKey',
+      'AdminAction',
+      'Settings',
+      'CreditWalletInput',
+      'RedeemCode',
+      'RedemptionFailure',
+    ])
       expect(schemas.public.getType(name)).toBeUndefined();
   });
 });
@@ -59,14 +66,29 @@ const TABLE = [
       read('entitlement', '(id: "1")'),
       read('package', '(key: "p")'),
       read('packages'),
+      read('order', '(id: "1")'),
+      read('rechargeTerms'),
       read('precheck', '(input: { userId: "ada" })'),
     ],
   ],
   [
     ['AUDITOR', 'ADMIN'],
-    ['users', 'organizations', 'wallets', 'entitlements', 'tasks', 'settings', 'accessKeys', 'adminLog'].map(
-      (name) => read(name),
-    ),
+    [
+      'users',
+      'organizations',
+      'wallets',
+      'entitlements',
+      'tasks',
+      'settings',
+      'accessKeys',
+      'adminLog',
+      'redeemCodes',
+      'codeBatches',
+      'redemptions',
+      'orders',
+      'orderPayments',
+      'stripe',
+    ].map((name) => read(name)),
   ],
   [
     ['GATEWAY', 'ADMIN'],
@@ -103,6 +125,31 @@ const TABLE = [
       batch('addMembers'),
       batch('creditWallets'),
       batch('grantEntitlements'),
+    ],
+  ],
+  [['AUDITOR', 'ADMIN'], [read('redeemCode', '(id: "1")')]],
+  [
+    ['USER', 'GATEWAY', 'ADMIN'],
+    [
+      single('redeem', { code: 'x', userId: 'ada' }),
+      single('createOrder', { idempotencyKey: 'k', userId: 'ada' }),
+      single('cancelOrder', { orderId: '1' }),
+      single('createCheckout', { orderId: '1' }),
+    ],
+  ],
+  [
+    ['ADMIN'],
+    [
+      read('findRedeemCode', '(code: "x")'),
+      single('createRedeemCodes', { idempotencyKey: 'k', expiresAt: '2999-01-01T00:00:00Z' }),
+      single('updateRedeemCode', { id: '1' }),
+      batch('updateRedeemCodes'),
+      single('updateCampaign', { campaign: 'c' }),
+      single('reverseRedemption', { id: '1', reason: 'r' }),
+      single('configureStripe', {}),
+      single('confirmOrder', { orderId: '1', paymentId: 'p', paid: 1, priceCurrency: 'USD' }),
+      single('refundOrder', { orderId: '1', refundId: 'r', reason: 'r' }),
+      single('voidOrderRefund', { orderId: '1', refundId: 'r', reason: 'r' }),
     ],
   ],
   // The tests' tenants are not the first.
@@ -249,6 +296,19 @@ describe('user tokens', () => {
     await admin.reserve('BOBS-TASK', 'bob', lines('9'));
     await admin.settle('BOBS-TASK', 'bob', lines('9'), routing);
     await admin.charge('bob', '1', { idempotencyKey: 'BOBS-OWN', personal: true });
+    await admin.do('createPackage', {
+      key: 'team',
+      name: 'team',
+      paidAmount: 1,
+      price: 1,
+      unit: 'second',
+      ownerScope: 'ORGANIZATION',
+    });
+    await admin.do('createPackage', { key: 'solo', name: 'solo', paidAmount: 1, price: 1, unit: 'second' });
+    await admin.pay(await admin.order({ userId: 'bob', packageKey: 'team' }), { paymentId: 'BOBS-PURCHASE' });
+    await admin.pay(await admin.order({ userId: 'bob', packageKey: 'solo' }), { paymentId: 'BOBS-OWN' });
+    const [{ code }] = await admin.codes({ packageKey: 'team', campaign: 'OPERATOR', maxUses: 2 });
+    for (const user of ['ada', 'bob']) await admin.redeem(code, user, { channel: 'OPERATOR' });
   }
 
   /** Follows every link of the schema from `viewer`, one field at a time, and returns all that was shown. */
@@ -287,7 +347,7 @@ describe('user tokens', () => {
     }
     return shown.join();
   }
-  const PAGED = { tasks: 1, members: 1, entitlements: 1, transactions: 1 };
+  const PAGED = { tasks: 1, members: 1, entitlements: 1, transactions: 1, orders: 1, redemptions: 1 };
 
   test(`no path through the graph shows a member a colleague's spending, or operators' notes`, async () => {
     await company();

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { mutationText } from '../support/client.js';
@@ -20,7 +20,14 @@ const shell = (script, env) =>
     stdio: 'pipe',
   });
 
-test.each([[[]], [['serve']], [['migrate']], [['keys', 'create']]])('%j has --help', async (command) => {
+test.each([
+  [[]],
+  [['serve']],
+  [['migrate']],
+  [['keys', 'create']],
+  [['codes', 'import']],
+  [['codes', 'generate']],
+])('%j has --help', async (command) => {
   expect(await runTollbook([...command, '--help'])).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/Usage: tollbook[\s\S]*DATABASE_URL/),
@@ -31,6 +38,7 @@ test.each([
   [{ PORT: 'http' }, /PORT must be a number/],
   [{ TOLLBOOK_SECRET: 'short' }, /TOLLBOOK_SECRET must have at least 32/],
   [{ TOLLBOOK_ADMIN_KEY: 'short' }, /TOLLBOOK_ADMIN_KEY must have 24/],
+  [{ TOLLBOOK_TRUSTED_PROXIES: 'all' }, /TOLLBOOK_TRUSTED_PROXIES must be addresses/],
   [{ DATABASE_URL: 'mysql://somewhere' }, /DATABASE_URL must start with/],
 ])('the settings %j stop the start with a plain message', async (env, message) => {
   const { code, stderr } = await runTollbook(['serve'], env);
@@ -106,6 +114,41 @@ test('migrate, then keys create with no server and with one', async () => {
     code: 1,
     stderr: expect.stringContaining('no tenant "typo"'),
   });
+});
+
+test('codes generate and codes import work beside a running server, and an import can be run again', async () => {
+  const env = await environment();
+  const { admin } = await serve(env);
+  const terms = [
+    '--expires-at',
+    '2999-01-01T00:00:00Z',
+    '--amount',
+    '5',
+    '--never-expires',
+    '--campaign',
+    'spring',
+  ];
+  const generated = await runTollbook(['codes', 'generate', '--count', '2', ...terms], env);
+  const [heading, ...codes] = generated.stdout.trim().split('\n');
+  expect([heading, codes.length]).toEqual(['code', 2]);
+
+  const file = join(scratchFolder(), 'codes.csv');
+  const importing = (content) => {
+    writeFileSync(file, content);
+    return runTollbook(['codes', 'import', file, ...terms], env);
+  };
+  expect(await importing(`code\nPRIVATE-1\n\n${codes[1]}`)).toEqual({
+    code: 1,
+    stdout: '',
+    stderr: 'The code on line 4 exists already. Nothing was imported.\n',
+  });
+  expect((await importing(Buffer.from('\ufeffcode\nPRIVATE-1', 'utf16le'))).stderr).toMatch(/not UTF-8/);
+  expect((await importing('\ufeffcode\r\nPRIVATE-1\r\n')).stdout).toBe('Imported 1 codes.\n');
+  expect((await importing('code\nPRIVATE-1')).stdout).toMatch(
+    /Imported 0 codes. An earlier run had imported 1/,
+  );
+  for (const code of [codes[0], 'private 1']) await admin.redeem(code, 'ada');
+  expect((await admin.quota('ada')).available).toBe('10');
 });
 
 test('another secret, or none, stops the start', async () => {

@@ -71,6 +71,41 @@ describe.runIf(SERVER_URL)('two processes on one server', () => {
     ).toEqual([{ count: 900, least: 1, most: 10 }]);
   });
 
+  test('give a three-use code to three of 50 users, and one grant to a user who tries 20 times', async () => {
+    const { a, race } = await startBoth();
+    const [scarce] = await a.codes({ maxUses: 3 });
+    expect(succeeded(await race(50, (client, n) => client.redeem(scarce.code, `user${n}`)))).toBe(3);
+    expect(await a.code(scarce.id)).toMatchObject({ currentUses: 3, failedUses: 47, status: 'USED_UP' });
+
+    const [shared] = await a.codes({ maxUses: 100 });
+    const tries = await race(20, (client, n) =>
+      client.redeem(shared.code, 'eager', { idempotencyKey: `try${n}` }),
+    );
+    expect([succeeded(tries), new Set(tries.map(({ redemption }) => redemption.id)).size]).toEqual([1, 1]);
+    expect((await a.quota('eager')).available).toBe('10');
+  });
+
+  test('let a guesser fail ten times between them', async () => {
+    const { race } = await startBoth();
+    const tries = await race(40, (client, n) => client.redeem(`guess${n}`, 'mallory'));
+    expect(tries.filter(({ refusal }) => refusal.code === 'CODE_NOT_REDEEMABLE')).toHaveLength(10);
+  });
+
+  test('make one batch for a key, pay one order with a payment, and one payment an order', async () => {
+    const { a, race } = await startBoth();
+    const batches = await race(6, (client) => client.codes({ idempotencyKey: 'k', count: 50 }));
+    for (const codes of batches) expect(codes).toEqual(batches[0]);
+
+    await a.do('updateSettings', { creditPrice: '1' });
+    const orders = await race(11, (client, n) => client.order({ userId: `user${n}`, amount: 5 }));
+    expect(succeeded(await race(10, (client, n) => client.pay(orders[n], { paymentId: 'one' })))).toBe(1);
+    expect(succeeded(await race(10, (client, n) => client.pay(orders[10], { paymentId: `p${n}` })))).toBe(1);
+    expect(succeeded(await race(10, (client, n) => client.refundOrder(orders[10], `r${n % 5}`, '2')))).toBe(
+      2,
+    );
+    expect(await a.balance('user10')).toBe('1');
+  });
+
   test('never move organizations into a cycle', async () => {
     const { a, race } = await startBoth();
     for (let round = 0; round < 15; round++) {

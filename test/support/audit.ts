@@ -34,4 +34,17 @@ export const AUDIT = `
   UNION ALL
   SELECT 'task ' || key || ' is closed but holds funds' FROM tasks t
   JOIN reservations r ON (r.tenant_id, r.task_key) = (t.tenant_id, t.key)
-  WHERE r.status = 'RESERVED' AND (t.status <> 'RESERVED' OR r.attempt <> t.attempt)`;
+  WHERE r.status = 'RESERVED' AND (t.status <> 'RESERVED' OR r.attempt <> t.attempt)
+  UNION ALL
+  SELECT 'code ' || c.id || ' differs from its redemptions' FROM redeem_codes c
+  JOIN code_batches b ON b.id = c.batch_id
+  LEFT JOIN (
+    SELECT code_id, count(*) FILTER (WHERE status <> 'FAILED') AS used, count(*) FILTER (WHERE status = 'FAILED') AS failed,
+      count(*) FILTER (WHERE status = 'REVERSED') AS reversed
+    FROM redemptions GROUP BY 1) r ON r.code_id = c.id
+  WHERE (current_uses, failed_uses, reversed_uses) <> (coalesce(used, 0), coalesce(failed, 0), coalesce(reversed, 0)) OR current_uses > max_uses
+  UNION ALL
+  SELECT 'order ' || id || ' differs from its grant' FROM orders o
+  WHERE CASE WHEN paid_at IS NULL THEN 0 ELSE paid_amount + bonus_amount END <> (
+    SELECT coalesce(sum(bonus_after + paid_after - bonus_before - paid_before), 0) FROM entries
+    WHERE tenant_id = o.tenant_id AND order_id = o.id AND type IN ('GRANT', 'RECHARGE'))`;

@@ -16,6 +16,10 @@ const KEY_PAYLOAD = 'accessKey { id name role revokedAt } secret';
 const PACKAGE_PAYLOAD =
   'package { key name unit resourceType paidAmount bonusAmount price priceCurrency validityDays archived purchaseEnabled }';
 
+const REDEEM_PAYLOAD = `redemption { id status maskedCode user { id } entitlement { ${ENTITLEMENT} owner { id } issuedTo { id } } } replayed`;
+export const ORDER = `id status price priceCurrency paidAmount bonusAmount refundedAmount owner { id } entitlement { ${ENTITLEMENT} }`;
+const ORDER_PAYLOAD = `order { ${ORDER} } replayed`;
+
 /** Each mutation, with what the tests read of its payload by default. */
 export const SELECTIONS = {
   reserve: TASK_PAYLOAD,
@@ -42,6 +46,19 @@ export const SELECTIONS = {
   revokeAccessKey: KEY_PAYLOAD,
   createTenant: KEY_PAYLOAD,
   createUserToken: 'token expiresAt',
+  createRedeemCodes:
+    'codes { code redeemCode { id maskedCode maxUses currentUses } } batch { id count } replayed',
+  updateRedeemCode: 'redeemCode { status }',
+  updateCampaign: 'codeCount',
+  redeem: REDEEM_PAYLOAD,
+  reverseRedemption: REDEEM_PAYLOAD,
+  createOrder: ORDER_PAYLOAD,
+  cancelOrder: ORDER_PAYLOAD,
+  confirmOrder: ORDER_PAYLOAD,
+  refundOrder: ORDER_PAYLOAD,
+  voidOrderRefund: ORDER_PAYLOAD,
+  configureStripe: 'stripe { webhookPath hasWebhookSecret successUrl }',
+  createCheckout: 'url',
 };
 
 const inputType = (name) => `${name[0].toUpperCase()}${name.slice(1)}Input`;
@@ -194,6 +211,48 @@ export class Client {
 
   async task(id, selection = TASK) {
     return (await this.query(`query ($id: ID!) { task(id: $id) { ${selection} } }`, { id })).task;
+  }
+
+  /** Makes codes, by default one for 10 credits, and returns them with their ids. */
+  async codes(terms = {}) {
+    const grant = terms.packageKey ? {} : { amount: '10', validityDays: 30 };
+    const { codes } = await this.do('createRedeemCodes', {
+      idempotencyKey: randomUUID(),
+      expiresAt: '2999-01-01T00:00:00Z',
+      ...grant,
+      ...terms,
+    });
+    return codes.map(({ code, redeemCode }) => ({ code, id: redeemCode.id }));
+  }
+
+  redeem(code, userId?, more = {}) {
+    return this.try('redeem', { code, userId, ...more });
+  }
+
+  async code(id, selection = 'status currentUses failedUses remainingUses reversedUses') {
+    return (await this.query(`query ($id: ID!) { redeemCode(id: $id) { ${selection} } }`, { id })).redeemCode;
+  }
+
+  async order(terms) {
+    return (await this.do('createOrder', { idempotencyKey: randomUUID(), ...terms })).order;
+  }
+
+  pay(order, more = {}) {
+    return this.try('confirmOrder', {
+      orderId: order.id,
+      paymentId: `pay-${order.id}`,
+      paid: order.price,
+      priceCurrency: order.priceCurrency,
+      ...more,
+    });
+  }
+
+  refundOrder(order, refundId, amount?, more = {}) {
+    return this.try('refundOrder', { orderId: order.id, refundId, amount, reason: 'test', ...more });
+  }
+
+  async readOrder({ id }, selection = ORDER) {
+    return (await this.query(`query ($id: ID!) { order(id: $id) { ${selection} } }`, { id })).order;
   }
 
   async key(role) {

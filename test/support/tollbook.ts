@@ -15,7 +15,7 @@ export const DAY = 24 * HOUR;
  * Serves Tollbook on a real port for one test file. Each test gets `admin`, the admin of a new tenant,
  * and must leave books that add up and no error in the log.
  */
-export function useTollbook({ jobs = true, policies = [] } = {}) {
+export function useTollbook({ jobs = true, policies = [], env = () => ({}) } = {}) {
   let aheadMs = 0;
   let database;
   const tollbook = {
@@ -35,11 +35,19 @@ export function useTollbook({ jobs = true, policies = [] } = {}) {
     takeErrors: () => tollbook.logs.splice(0).filter((line) => line.level >= 50),
   };
 
+  /** The text of every row of every table. */
+  tollbook.dump = async () => {
+    const tables = await tollbook.sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'public'`);
+    return JSON.stringify(
+      await Promise.all(tables.map(({ tablename }) => tollbook.sql(`SELECT t::text FROM ${tablename} t`))),
+    );
+  };
+
   beforeAll(async () => {
     database = await freshDatabase();
     tollbook.env = database.env;
     tollbook.app = await App.open({
-      config: readConfig(database.env),
+      config: readConfig({ ...database.env, ...env() }),
       log: createLogger({ write: (line) => tollbook.logs.push(JSON.parse(line)) }),
       clock: new Clock((time) => new Date(time.getTime() + aheadMs)),
       policies,

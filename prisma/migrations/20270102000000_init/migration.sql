@@ -10,11 +10,19 @@ CREATE TYPE "source_kind" AS ENUM ('WALLET', 'ENTITLEMENT');
 
 CREATE TYPE "entitlement_origin" AS ENUM ('ORDER', 'REDEEM_CODE', 'ADMIN_GRANT', 'CAMPAIGN', 'MIGRATION', 'REFUND');
 
-CREATE TYPE "entry_type" AS ENUM ('RECHARGE', 'GRANT', 'ADMIN_ADJUST', 'TASK_BILLING', 'REFUND', 'RESERVE', 'RELEASE', 'EXPIRE', 'RESTORE');
+CREATE TYPE "entry_type" AS ENUM ('RECHARGE', 'GRANT', 'ADMIN_ADJUST', 'TASK_BILLING', 'REFUND', 'RESERVE', 'RELEASE', 'EXPIRE', 'RESTORE', 'REVERSAL');
 
 CREATE TYPE "task_status" AS ENUM ('RESERVED', 'SETTLED', 'RELEASED', 'TIMED_OUT');
 
 CREATE TYPE "reservation_status" AS ENUM ('RESERVED', 'SETTLED', 'RELEASED');
+
+CREATE TYPE "redemption_status" AS ENUM ('GRANTED', 'FAILED', 'REVERSED');
+
+CREATE TYPE "payment_provider" AS ENUM ('MANUAL', 'STRIPE');
+
+CREATE TYPE "order_state" AS ENUM ('PENDING', 'PAID', 'CANCELED', 'REFUNDED');
+
+CREATE TYPE "order_refund_kind" AS ENUM ('REFUND', 'CHARGEBACK');
 
 CREATE TABLE "installation" (
     "id" INTEGER NOT NULL,
@@ -42,6 +50,11 @@ CREATE TABLE "tenants" (
     "units" TEXT[] NOT NULL,
     "resource_types" TEXT[] NOT NULL,
     "price_currency" TEXT NOT NULL,
+    "credit_price" DECIMAL(27,9),
+    "min_recharge" DECIMAL(27,9) NOT NULL,
+    "max_recharge" DECIMAL(27,9) NOT NULL,
+    "bonus_tiers" JSON NOT NULL,
+    "order_ttl_seconds" INTEGER NOT NULL,
     "created_at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "tenants_pkey" PRIMARY KEY ("id")
@@ -95,6 +108,7 @@ CREATE TABLE "memberships" (
     "id" BIGINT NOT NULL,
     "role" "member_role" NOT NULL,
     "can_spend" BOOLEAN NOT NULL,
+    "spends_until" TIMESTAMPTZ(3),
     "expires_at" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL,
 
@@ -171,6 +185,7 @@ CREATE TABLE "entries" (
     "sequence" BIGINT NOT NULL,
     "id" BIGINT NOT NULL,
     "task_id" BIGINT,
+    "order_id" BIGINT,
     "created_at" TIMESTAMPTZ(3) NOT NULL,
     "lapsed_at" TIMESTAMPTZ(3),
     "kind" "source_kind" NOT NULL,
@@ -247,6 +262,7 @@ CREATE TABLE "reservations" (
     "unit" TEXT NOT NULL,
     "bonus" DECIMAL(27,9) NOT NULL,
     "paid" DECIMAL(27,9) NOT NULL,
+    "value" DECIMAL(27,9) NOT NULL,
 
     CONSTRAINT "reservations_pkey" PRIMARY KEY ("tenant_id","task_key","id")
 );
@@ -274,6 +290,166 @@ CREATE TABLE "receipts" (
     "sequence" BIGINT NOT NULL,
 
     CONSTRAINT "receipts_pkey" PRIMARY KEY ("tenant_id","key")
+);
+
+CREATE TABLE "code_batches" (
+    "tenant_id" INTEGER NOT NULL,
+    "id" BIGINT NOT NULL,
+    "key" TEXT COLLATE "C" NOT NULL,
+    "meaning" TEXT NOT NULL,
+    "campaign" TEXT COLLATE "C",
+    "count" INTEGER NOT NULL,
+    "seed" TEXT,
+    "package_key" TEXT COLLATE "C",
+    "amount" DECIMAL(27,9),
+    "unit" TEXT,
+    "resource_type" TEXT,
+    "validity_days" INTEGER,
+    "price_paid" DECIMAL(27,9),
+    "price_currency" TEXT,
+    "max_uses" INTEGER NOT NULL,
+    "per_user_limit" INTEGER NOT NULL,
+    "starts_at" TIMESTAMPTZ(3) NOT NULL,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+    "groups" TEXT[] NOT NULL,
+    "organization_ids" TEXT[] NOT NULL,
+    "channels" TEXT[] NOT NULL,
+    "signed_up_within_days" INTEGER,
+    "disabled" BOOLEAN NOT NULL,
+    "deleted_at" TIMESTAMPTZ(3),
+    "created_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "code_batches_pkey" PRIMARY KEY ("tenant_id","id")
+);
+
+CREATE TABLE "redeem_codes" (
+    "tenant_id" INTEGER NOT NULL,
+    "current_uses" INTEGER NOT NULL,
+    "id" BIGINT NOT NULL,
+    "batch_id" BIGINT NOT NULL,
+    "failed_uses" INTEGER NOT NULL,
+    "reversed_uses" INTEGER NOT NULL,
+    "last_used_at" TIMESTAMPTZ(3),
+    "deleted_at" TIMESTAMPTZ(3),
+    "disabled" BOOLEAN NOT NULL,
+    "hash" TEXT COLLATE "C" NOT NULL,
+    "mask" TEXT NOT NULL,
+
+    CONSTRAINT "redeem_codes_pkey" PRIMARY KEY ("tenant_id","id")
+);
+
+CREATE TABLE "redemptions" (
+    "tenant_id" INTEGER NOT NULL,
+    "status" "redemption_status" NOT NULL,
+    "id" BIGINT NOT NULL,
+    "user_id" TEXT COLLATE "C" NOT NULL,
+    "code_id" BIGINT,
+    "mask" TEXT NOT NULL,
+    "failure" TEXT,
+    "claim" TEXT COLLATE "C",
+    "key" TEXT COLLATE "C",
+    "entitlement_id" BIGINT,
+    "membership_organization_id" TEXT,
+    "membership_days" INTEGER,
+    "members_can_spend" BOOLEAN NOT NULL,
+    "channel" TEXT,
+    "client_ip" TEXT,
+    "redeemed_at" TIMESTAMPTZ(3) NOT NULL,
+    "reversed_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "redemptions_pkey" PRIMARY KEY ("tenant_id","id")
+);
+
+CREATE TABLE "redeem_throttles" (
+    "tenant_id" INTEGER NOT NULL,
+    "key" TEXT COLLATE "C" NOT NULL,
+    "failures" JSON NOT NULL,
+    "last_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "redeem_throttles_pkey" PRIMARY KEY ("tenant_id","key")
+);
+
+CREATE TABLE "orders" (
+    "tenant_id" INTEGER NOT NULL,
+    "state" "order_state" NOT NULL,
+    "id" BIGINT NOT NULL,
+    "provider" "payment_provider" NOT NULL,
+    "user_id" TEXT COLLATE "C" NOT NULL,
+    "owner_id" TEXT COLLATE "C" NOT NULL,
+    "key" TEXT COLLATE "C" NOT NULL,
+    "meaning" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "package_key" TEXT COLLATE "C",
+    "unit" TEXT NOT NULL,
+    "resource_type" TEXT,
+    "models" TEXT[] NOT NULL,
+    "priority" INTEGER NOT NULL,
+    "paid_amount" DECIMAL(27,9) NOT NULL,
+    "bonus_amount" DECIMAL(27,9) NOT NULL,
+    "validity_days" INTEGER,
+    "membership_organization_id" TEXT,
+    "membership_days" INTEGER,
+    "members_can_spend" BOOLEAN NOT NULL,
+    "price" DECIMAL(27,9) NOT NULL,
+    "price_currency" TEXT NOT NULL,
+    "payment_id" TEXT COLLATE "C",
+    "source_id" BIGINT,
+    "refunded_amount" DECIMAL(27,9) NOT NULL,
+    "taken_back" JSON NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+    "paid_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "orders_pkey" PRIMARY KEY ("tenant_id","id")
+);
+
+CREATE TABLE "order_payments" (
+    "tenant_id" INTEGER NOT NULL,
+    "provider" "payment_provider" NOT NULL,
+    "id" BIGINT NOT NULL,
+    "order_id" BIGINT NOT NULL,
+    "payment_id" TEXT COLLATE "C" NOT NULL,
+    "amount" DECIMAL(27,9) NOT NULL,
+    "currency" TEXT NOT NULL,
+    "mismatch" TEXT,
+    "created_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "order_payments_pkey" PRIMARY KEY ("tenant_id","id")
+);
+
+CREATE TABLE "order_refunds" (
+    "tenant_id" INTEGER NOT NULL,
+    "kind" "order_refund_kind" NOT NULL,
+    "id" BIGINT NOT NULL,
+    "order_id" BIGINT NOT NULL,
+    "refund_id" TEXT COLLATE "C" NOT NULL,
+    "payment_id" TEXT COLLATE "C" NOT NULL,
+    "amount" DECIMAL(27,9) NOT NULL,
+    "voided" BOOLEAN NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "order_refunds_pkey" PRIMARY KEY ("tenant_id","order_id","refund_id")
+);
+
+CREATE TABLE "stripe_accounts" (
+    "tenant_id" INTEGER NOT NULL,
+    "sealed_secret_key" TEXT NOT NULL,
+    "sealed_webhook_secret" TEXT,
+    "success_url" TEXT NOT NULL,
+    "cancel_url" TEXT,
+
+    CONSTRAINT "stripe_accounts_pkey" PRIMARY KEY ("tenant_id")
+);
+
+CREATE TABLE "checkouts" (
+    "tenant_id" INTEGER NOT NULL,
+    "order_id" BIGINT NOT NULL,
+    "session_id" TEXT COLLATE "C" NOT NULL,
+    "url" TEXT NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL,
+    "check_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "checkouts_pkey" PRIMARY KEY ("tenant_id","order_id")
 );
 
 CREATE UNIQUE INDEX "tenants_key_key" ON "tenants"("key");
@@ -328,6 +504,42 @@ CREATE INDEX "tasks_deadline" ON "tasks"("reserved_until") WHERE (status = 'RESE
 
 CREATE UNIQUE INDEX "tasks_tenant_id_key_key" ON "tasks"("tenant_id", "key");
 
+CREATE INDEX "code_batches_campaign_tenant_id_id_idx" ON "code_batches"("campaign", "tenant_id", "id") WHERE (campaign IS NOT NULL);
+
+CREATE INDEX "code_batches_seeded" ON "code_batches"("created_at") WHERE (seed IS NOT NULL);
+
+CREATE UNIQUE INDEX "code_batches_tenant_id_key_key" ON "code_batches"("tenant_id", "key");
+
+CREATE INDEX "redeem_codes_batch_id_tenant_id_id_idx" ON "redeem_codes"("batch_id", "tenant_id", "id");
+
+CREATE UNIQUE INDEX "redeem_codes_tenant_id_hash_key" ON "redeem_codes"("tenant_id", "hash");
+
+CREATE INDEX "redemptions_user_id_tenant_id_id_idx" ON "redemptions"("user_id", "tenant_id", "id");
+
+CREATE INDEX "redemptions_code_id_tenant_id_id_idx" ON "redemptions"("code_id", "tenant_id", "id") WHERE (code_id IS NOT NULL);
+
+CREATE INDEX "redemptions_claim_idx" ON "redemptions"("claim") WHERE (claim IS NOT NULL);
+
+CREATE INDEX "redemptions_entitlement_id_idx" ON "redemptions"("entitlement_id") WHERE (entitlement_id IS NOT NULL);
+
+CREATE UNIQUE INDEX "redemptions_tenant_id_key_key" ON "redemptions"("tenant_id", "key") WHERE (key IS NOT NULL);
+
+CREATE INDEX "orders_user_id_tenant_id_id_idx" ON "orders"("user_id", "tenant_id", "id");
+
+CREATE INDEX "orders_owner_id_tenant_id_id_idx" ON "orders"("owner_id", "tenant_id", "id");
+
+CREATE UNIQUE INDEX "orders_tenant_id_key_key" ON "orders"("tenant_id", "key");
+
+CREATE INDEX "order_payments_order_id_tenant_id_idx" ON "order_payments"("order_id", "tenant_id");
+
+CREATE UNIQUE INDEX "order_payments_one_order" ON "order_payments"("tenant_id", "payment_id") WHERE (mismatch IS NULL);
+
+CREATE UNIQUE INDEX "order_payments_one_payment" ON "order_payments"("tenant_id", "order_id") WHERE (mismatch IS NULL);
+
+CREATE INDEX "checkouts_check_at_idx" ON "checkouts"("check_at") WHERE (check_at IS NOT NULL);
+
+CREATE UNIQUE INDEX "checkouts_tenant_id_session_id_key" ON "checkouts"("tenant_id", "session_id");
+
 ALTER TABLE "access_keys" ADD CONSTRAINT "access_keys_tenant_id_fkey" FOREIGN KEY ("tenant_id") REFERENCES "tenants"("id") ON DELETE RESTRICT ON UPDATE RESTRICT;
 
 ALTER TABLE "admin_actions" ADD CONSTRAINT "admin_actions_tenant_id_access_key_id_fkey" FOREIGN KEY ("tenant_id", "access_key_id") REFERENCES "access_keys"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
@@ -359,6 +571,30 @@ ALTER TABLE "reservations" ADD CONSTRAINT "reservations_tenant_id_task_key_fkey"
 ALTER TABLE "reservations" ADD CONSTRAINT "reservations_tenant_id_source_id_fkey" FOREIGN KEY ("tenant_id", "source_id") REFERENCES "sources"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
 
 ALTER TABLE "refunds" ADD CONSTRAINT "refunds_tenant_id_task_key_fkey" FOREIGN KEY ("tenant_id", "task_key") REFERENCES "tasks"("tenant_id", "key") ON DELETE RESTRICT ON UPDATE RESTRICT;
+
+ALTER TABLE "code_batches" ADD CONSTRAINT "code_batches_tenant_id_package_key_fkey" FOREIGN KEY ("tenant_id", "package_key") REFERENCES "packages"("tenant_id", "key") ON DELETE RESTRICT ON UPDATE RESTRICT;
+
+ALTER TABLE "redeem_codes" ADD CONSTRAINT "redeem_codes_tenant_id_batch_id_fkey" FOREIGN KEY ("tenant_id", "batch_id") REFERENCES "code_batches"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
+
+ALTER TABLE "redemptions" ADD CONSTRAINT "redemptions_tenant_id_code_id_fkey" FOREIGN KEY ("tenant_id", "code_id") REFERENCES "redeem_codes"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
+
+ALTER TABLE "redemptions" ADD CONSTRAINT "redemptions_tenant_id_entitlement_id_fkey" FOREIGN KEY ("tenant_id", "entitlement_id") REFERENCES "sources"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
+
+ALTER TABLE "orders" ADD CONSTRAINT "orders_tenant_id_user_id_fkey" FOREIGN KEY ("tenant_id", "user_id") REFERENCES "accounts"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
+
+ALTER TABLE "orders" ADD CONSTRAINT "orders_tenant_id_owner_id_fkey" FOREIGN KEY ("tenant_id", "owner_id") REFERENCES "accounts"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
+
+ALTER TABLE "orders" ADD CONSTRAINT "orders_tenant_id_package_key_fkey" FOREIGN KEY ("tenant_id", "package_key") REFERENCES "packages"("tenant_id", "key") ON DELETE RESTRICT ON UPDATE RESTRICT;
+
+ALTER TABLE "orders" ADD CONSTRAINT "orders_tenant_id_source_id_fkey" FOREIGN KEY ("tenant_id", "source_id") REFERENCES "sources"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
+
+ALTER TABLE "order_payments" ADD CONSTRAINT "order_payments_tenant_id_order_id_fkey" FOREIGN KEY ("tenant_id", "order_id") REFERENCES "orders"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
+
+ALTER TABLE "order_refunds" ADD CONSTRAINT "order_refunds_tenant_id_order_id_fkey" FOREIGN KEY ("tenant_id", "order_id") REFERENCES "orders"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
+
+ALTER TABLE "stripe_accounts" ADD CONSTRAINT "stripe_accounts_tenant_id_fkey" FOREIGN KEY ("tenant_id") REFERENCES "tenants"("id") ON DELETE RESTRICT ON UPDATE RESTRICT;
+
+ALTER TABLE "checkouts" ADD CONSTRAINT "checkouts_tenant_id_order_id_fkey" FOREIGN KEY ("tenant_id", "order_id") REFERENCES "orders"("tenant_id", "id") ON DELETE RESTRICT ON UPDATE RESTRICT;
 
 -- Each group of commands takes one value, and numbers its rows from that value times 2^20.
 CREATE SEQUENCE "id_blocks";
@@ -423,3 +659,10 @@ CREATE TRIGGER "kept" BEFORE UPDATE OF "tenant_id", "id" OR DELETE OR TRUNCATE O
 
 -- Room on each page keeps a balance's new version beside the old one, so that no index changes.
 ALTER TABLE "sources" SET (fillfactor = 70);
+
+ALTER TABLE "redeem_codes" ADD CONSTRAINT "redeem_codes_uses" CHECK ("reversed_uses" BETWEEN 0 AND "current_uses");
+
+ALTER TABLE "orders" ADD CONSTRAINT "orders_amounts" CHECK ("price" > 0 AND "refunded_amount" BETWEEN 0 AND "price");
+
+CREATE TRIGGER "append_only" BEFORE UPDATE OR DELETE OR TRUNCATE ON "order_payments"
+    FOR EACH STATEMENT EXECUTE FUNCTION "refuse_change"();

@@ -1,4 +1,5 @@
 import { createHmac, hkdfSync, randomBytes } from 'node:crypto';
+import { CompactEncrypt, compactDecrypt } from 'jose';
 
 /** The keys that derive from the installation's secret, one for each purpose. */
 export class Secrets {
@@ -6,6 +7,8 @@ export class Secrets {
   /** Stored in the database, to notice another secret. It gives nothing away. */
   readonly check: string;
   readonly #accessKeyPepper: Uint8Array;
+  readonly #codePepper: Uint8Array;
+  readonly #sealingKey: Uint8Array;
 
   constructor(secret: string) {
     const derive = (purpose: string): Buffer =>
@@ -13,6 +16,24 @@ export class Secrets {
     this.tokenKey = derive('tokens');
     this.check = derive('check').toString('base64url');
     this.#accessKeyPepper = derive('access keys');
+    this.#codePepper = derive('codes');
+    this.#sealingKey = derive('sealing');
+  }
+
+  /** A keyed hash of 132 bits. Without the secret, not even a short code can be guessed from it. */
+  digest(...parts: (string | number | bigint)[]): string {
+    return createHmac('sha256', this.#codePepper).update(parts.join('\0')).digest('base64url').slice(0, 22);
+  }
+
+  /** For other services' credentials, which must be read again. */
+  seal(text: string): Promise<string> {
+    return new CompactEncrypt(Buffer.from(text))
+      .setProtectedHeader({ alg: 'dir', enc: 'A256GCM' })
+      .encrypt(this.#sealingKey);
+  }
+
+  async unseal(sealed: string): Promise<string> {
+    return Buffer.from((await compactDecrypt(sealed, this.#sealingKey)).plaintext).toString();
   }
 
   hashAccessKey(accessKey: string): string {

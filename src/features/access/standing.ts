@@ -1,4 +1,5 @@
 import type { AccountId } from '../../core/account-id.js';
+import { spendsAt } from '../../core/membership.js';
 import { currentMemberships, expectLineages, lineageOf } from '../../ledger/accounts.js';
 import type { Books } from '../../ledger/books.js';
 import type { Command } from '../../ledger/command.js';
@@ -15,7 +16,10 @@ export interface Standing {
 
 export function standingOf(books: Books, userId: AccountId): Standing {
   const standing: Standing = { userId, readable: new Set([userId]), overseen: new Set([userId]) };
-  const memberships = currentMemberships(books, userId);
+  const memberships = currentMemberships(books, userId).map((membership) => ({
+    ...membership,
+    canSpend: spendsAt(membership, books.now),
+  }));
   expectLineages(
     books,
     memberships.filter(({ canSpend }) => canSpend).map(({ organizationId }) => organizationId),

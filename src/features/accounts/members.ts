@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import type { AccountId } from '../../core/account-id.js';
-import { LIMITS } from '../../core/limits.js';
-import { invalid, Refusal } from '../../core/refusal.js';
+import { Refusal } from '../../core/refusal.js';
 import type { AccountRow } from '../../db/rows.js';
 import * as tables from '../../db/tables.js';
-import { currentMemberships, existingAccount, openUser } from '../../ledger/accounts.js';
+import { existingAccount, openUser } from '../../ledger/accounts.js';
 import type { Guess } from '../../ledger/guess.js';
 import { accountById, membershipsOfUser } from '../../ledger/lookups.js';
 import * as input from '../inputs.js';
 import { accountTarget, useCase } from '../use-case.js';
+import { putMembership, refuseIfFull } from './memberships.js';
 
 const member = z.object({
   organizationId: input.organizationId,
@@ -34,22 +34,9 @@ export const addMember = useCase(
     decide(books): AccountRow {
       const organization = existingAccount(books, organizationId, 'organizationId');
       openUser(books, userId);
-      const current = currentMemberships(books, userId);
-      // A running membership keeps its place among the user's, which decides who pays by default.
-      const running = current.find((membership) => membership.organizationId === organizationId);
-      if (!running && current.length >= LIMITS.membershipsPerUser) {
-        throw invalid('userId', `already has ${LIMITS.membershipsPerUser} memberships, which is the limit`);
-      }
-      books.put(tables.memberships, {
-        tenantId: books.tenantId,
-        userId,
-        organizationId,
-        id: running?.id ?? books.newId(),
-        role: role ?? 'MEMBER',
-        canSpend: canSpend ?? true,
-        expiresAt: expiresAt ?? null,
-        createdAt: running?.createdAt ?? books.now,
-      });
+      refuseIfFull(books, userId, organizationId);
+      const terms = { canSpend: canSpend ?? true, spendsUntil: null, expiresAt: expiresAt ?? null };
+      putMembership(books, userId, organizationId, { ...terms, role: role ?? 'MEMBER' });
       return organization;
     },
   }),

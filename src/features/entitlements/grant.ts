@@ -4,14 +4,14 @@ import { addDays } from '../../core/time.js';
 import type { EntryRow, PackageRow, SourceRow } from '../../db/rows.js';
 import { openOwner } from '../../ledger/accounts.js';
 import type { Books } from '../../ledger/books.js';
-import { post, writeOffIfExpired } from '../../ledger/postings.js';
 import { Receipt } from '../../ledger/receipts.js';
-import { getSource, openEntitlement } from '../../ledger/sources.js';
+import { getSource } from '../../ledger/sources.js';
 import * as input from '../inputs.js';
 import { packageByKey } from '../packages/packages.js';
 import { givenTerms, holdsNothing, packTerms } from '../packages/terms.js';
 import { accountTarget, useCase } from '../use-case.js';
 import { currencyOfPrice } from '../wallets/price-paid.js';
+import { issueEntitlement } from './issue.js';
 
 export interface EntitlementResult {
   entitlement: SourceRow;
@@ -46,14 +46,14 @@ export const grantEntitlement = useCase(schema, (given) => {
       if (given.packageKey) guess.add(packageByKey, given.packageKey);
     },
     decide(books): EntitlementResult {
-      const { entry, replayed } = receipt.once(books, meaningOf(books, given), () => grant(books, given));
+      const { entry, replayed } = receipt.once(books, termsOf(books, given), () => grant(books, given));
       return { entitlement: getSource(books, entry.sourceId), replayed };
     },
   };
 });
 
 /** With a package it is the overrides that count, so a retry still matches after the package has changed. */
-function meaningOf(books: Books, given: Given): unknown[] {
+function termsOf(books: Books, given: Given): unknown[] {
   const terms = given.packageKey ? given : packTerms(books.settings, given);
   return [
     given.owner,
@@ -83,31 +83,22 @@ function grant(books: Books, given: Given): EntryRow {
   const priceCurrency = currencyOfPrice(books.settings, given.pricePaid, given.priceCurrency, 'pricePaid');
 
   openOwner(books, given.owner);
-  const { id } = openEntitlement(books, {
-    ...terms,
-    accountId: given.owner,
-    startsAt,
-    expiresAt,
-    packageKey: template?.key ?? null,
-    origin: given.source ?? 'ADMIN_GRANT',
-    originId: given.sourceId ?? null,
-    originName: given.sourceName ?? null,
-    issuedToId: null,
-    disabled: false,
-  });
   const { idempotencyKey, note, metadata, pricePaid } = given;
-  const parts = { bonus: terms.bonusAmount, paid: terms.paidAmount };
-  const entry = post(books, id, {
-    type: 'GRANT',
-    ...parts,
-    idempotencyKey,
-    note,
-    metadata,
-    pricePaid,
-    priceCurrency,
-  });
-  writeOffIfExpired(books, id, books.now);
-  return entry;
+  return issueEntitlement(
+    books,
+    {
+      ...terms,
+      accountId: given.owner,
+      startsAt,
+      expiresAt,
+      packageKey: template?.key ?? null,
+      origin: given.source ?? 'ADMIN_GRANT',
+      originId: given.sourceId ?? null,
+      originName: given.sourceName ?? null,
+      issuedToId: null,
+    },
+    { idempotencyKey, note, metadata, pricePaid, priceCurrency },
+  );
 }
 
 function grantablePackage(books: Books, key: string): PackageRow {

@@ -4,7 +4,7 @@ import { hasPassed } from '../../core/time.js';
 import type { SourceRow } from '../../db/rows.js';
 import * as tables from '../../db/tables.js';
 import { sourceById } from '../../ledger/lookups.js';
-import { restoreIfExtended, writeOffIfExpired } from '../../ledger/postings.js';
+import { restoreWriteOff, writeOffIfExpired } from '../../ledger/postings.js';
 import { findSource, getSource } from '../../ledger/sources.js';
 import * as input from '../inputs.js';
 import { useCase } from '../use-case.js';
@@ -30,7 +30,7 @@ export const updateEntitlement = useCase(schema, ({ id, reason, disabled, expire
       disabled: disabled ?? before.disabled,
       expiresAt: expiresAt === undefined ? before.expiresAt : newExpiry(before, expiresAt, books.now),
     });
-    restoreIfExtended(books, id, reason);
+    if (!hasPassed(getSource(books, id).expiresAt, books.now)) restoreWriteOff(books, id, reason);
     writeOffIfExpired(books, id);
     return { entitlement: getSource(books, id), replayed: false };
   },

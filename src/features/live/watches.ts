@@ -27,7 +27,9 @@ const signatureOf = (value: unknown): string =>
 function changesInMs(books: Books, sources: readonly Source[], userId: AccountId | null): number {
   const moments = [
     ...sources.flatMap((source) => [source.startsAt, source.expiresAt]),
-    ...(userId ? currentMemberships(books, userId).map((membership) => membership.expiresAt) : []),
+    ...(userId
+      ? currentMemberships(books, userId).flatMap(({ expiresAt, spendsUntil }) => [expiresAt, spendsUntil])
+      : []),
   ];
   return moments.reduce((soonest, moment) => {
     const inMs = moment ? moment.getTime() - books.now.getTime() : 0;

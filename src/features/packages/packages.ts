@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { AccountId } from '../../core/account-id.js';
 import { LIMITS } from '../../core/limits.js';
 import { invalid, notFound, Refusal } from '../../core/refusal.js';
 import type { Listing } from '../../db/keyset.js';
@@ -8,6 +9,7 @@ import * as tables from '../../db/tables.js';
 import { existingAccount } from '../../ledger/accounts.js';
 import type { Books } from '../../ledger/books.js';
 import { lookupBy } from '../../ledger/lookup.js';
+import type { Standing } from '../access/standing.js';
 import * as input from '../inputs.js';
 import { useCase } from '../use-case.js';
 import { currencyOfPrice } from '../wallets/price-paid.js';
@@ -111,23 +113,37 @@ function save(books: Books, given: Given, base: PackageRow): PackageRow {
     stackable: given.stackable ?? base.stackable,
     archived: given.archived ?? base.archived,
   };
-  if (holdsNothing(row) && row.membershipValidityDays === null) {
-    throw invalid('paidAmount', 'or bonusAmount must be more than zero, unless the package is a membership');
+  if (holdsNothing(row) && !(row.membershipValidityDays && row.organizationId)) {
+    throw invalid(
+      'paidAmount',
+      'or bonusAmount must be more than zero, unless membershipValidityDays and organizationId make it a membership',
+    );
   }
   if (organizationId) existingAccount(books, organizationId, 'organizationId');
   return books.put(tables.packages, row);
 }
 
+/** A package that only fills one organization's funds is that organization's own business. */
+const isOpenTo = (row: PackageRow, accounts: ReadonlySet<AccountId>): boolean =>
+  row.ownerScope === 'USER' ||
+  row.organizationId === null ||
+  row.membershipValidityDays !== null ||
+  accounts.has(row.organizationId);
+
 export const isOnSale = (row: PackageRow): boolean => row.purchaseEnabled && !row.archived;
 
-export const packageList = (shown: {
-  onlyOnSale: boolean;
-  includeArchived: boolean;
-}): Listing<PackageRow> => ({
+export const isOfferedTo = (row: PackageRow, { readable }: Standing): boolean =>
+  isOnSale(row) && isOpenTo(row, readable);
+
+/** With a user's standing, the packages that `isOfferedTo` them. */
+export const packageList = (standing: Standing | null, includeArchived: boolean): Listing<PackageRow> => ({
   table: tables.packages,
   order: ['id'],
   where: [
-    shown.onlyOnSale && sql`t.purchase_enabled`,
-    (shown.onlyOnSale || !shown.includeArchived) && sql`NOT t.archived`,
+    (standing !== null || !includeArchived) && sql`NOT t.archived`,
+    standing && sql`t.purchase_enabled`,
+    standing &&
+      sql`t.owner_scope = 'USER' OR t.organization_id IS NULL OR t.membership_validity_days IS NOT NULL
+        OR t.organization_id = ANY(${[...standing.readable]}::text[])`,
   ],
 });

@@ -1,5 +1,8 @@
 import { z } from 'zod';
+import { formatAmount } from '../../core/amount.js';
+import { compare } from '../../core/compare.js';
 import { LIMITS } from '../../core/limits.js';
+import type { BonusTier } from '../../core/orders.js';
 import { invalid } from '../../core/refusal.js';
 import { knownName, type Settings } from '../../core/settings.js';
 import type { SourceRow, TenantRow } from '../../db/rows.js';
@@ -39,6 +42,24 @@ const timeZone = input.id.transform((name, context) => {
   }
 });
 
+const bonusTiers = input
+  .listOf(
+    z.object({ minAmount: input.amount, bonus: input.amount.nullish(), percent: input.amount.nullish() }),
+  )
+  .refine(
+    (tiers) => new Set(tiers.map((tier) => tier.minAmount)).size === tiers.length,
+    'must not repeat a minAmount',
+  )
+  .transform((tiers): BonusTier[] =>
+    tiers
+      .toSorted((a, b) => compare(a.minAmount, b.minAmount))
+      .map(({ minAmount, bonus, percent }) => ({
+        minAmount: formatAmount(minAmount),
+        bonus: formatAmount(bonus ?? 0n),
+        percent: formatAmount(percent ?? 0n),
+      })),
+  );
+
 const schema = z.object({
   fundingOrder: input.fundingOrder.nullish(),
   welcomeCredit: input.amount.nullish(),
@@ -49,6 +70,11 @@ const schema = z.object({
   units: names.nullish(),
   resourceTypes: names.nullish(),
   priceCurrency: input.priceCurrency.nullish(),
+  creditPrice: input.positiveAmount.nullish(),
+  minRecharge: input.amount.nullish(),
+  maxRecharge: input.positiveAmount.nullish(),
+  bonusTiers: bonusTiers.nullish(),
+  orderTtlSeconds: input.wholeNumber(1, LIMITS.orderSeconds).nullish(),
   reason: input.text.nullish(),
 });
 
@@ -64,13 +90,24 @@ export const updateSettings = useCase(schema, (given) => ({
       const field = given.currencies?.includes(both) ? 'currencies' : 'units';
       throw invalid(field, `can't have "${both}": a name is a currency or a unit, never both`);
     }
+    const minRecharge = given.minRecharge ?? tenant.minRecharge;
+    const maxRecharge = given.maxRecharge ?? tenant.maxRecharge;
+    if (minRecharge > maxRecharge) throw invalid('minRecharge', 'must not be above maxRecharge');
+    const priceCurrency = given.priceCurrency ?? tenant.priceCurrency;
+    const creditPrice = given.creditPrice === undefined ? tenant.creditPrice : given.creditPrice;
+    // The old number in the new currency could sell credit at a hundredth of its price.
+    if (priceCurrency !== tenant.priceCurrency && creditPrice !== null && given.creditPrice === undefined) {
+      throw invalid('creditPrice', 'must be given again when priceCurrency changes');
+    }
     return books.put(tables.tenants, {
       ...tenant,
+      ...{ minRecharge, maxRecharge, priceCurrency, creditPrice },
+      bonusTiers: given.bonusTiers ?? tenant.bonusTiers,
+      orderTtlSeconds: given.orderTtlSeconds ?? tenant.orderTtlSeconds,
       fundingOrder: given.fundingOrder ?? tenant.fundingOrder,
       welcomeCredit: given.welcomeCredit ?? tenant.welcomeCredit,
       maxTaskAmount: given.maxTaskAmount ?? tenant.maxTaskAmount,
       timeZone: given.timeZone ?? tenant.timeZone,
-      priceCurrency: given.priceCurrency ?? tenant.priceCurrency,
       currencies: withDefaultFirst(books, currencies, given.defaultCurrency ?? tenant.currencies[0]),
       units,
       resourceTypes: extended(tenant.resourceTypes, given.resourceTypes, 'resourceTypes'),

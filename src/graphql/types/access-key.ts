@@ -67,8 +67,7 @@ mutation('createAccessKey', {
 mutation('revokeAccessKey', {
   ...adminWrite,
   description: 'Stops a key, and the user tokens that it made, within 5 seconds in every process.',
-  useCase: revokeAccessKey,
-  around: (context, _, run) => run().finally(() => context.forgetCredentials()),
+  perform: (context, input) => context.run(revokeAccessKey, input).finally(() => context.forgetCredentials()),
   input: (t) => ({ id: t.id({ required: true, description: `The key's id.` }), ...reasonInput(t) }),
   payload: AccessKeyPayload,
 });

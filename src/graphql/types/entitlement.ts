@@ -6,7 +6,7 @@ import { entryList } from '../../features/wallets/lists.js';
 import { builder } from '../builder.js';
 import { pageArgs, readPage } from '../connections.js';
 import { describedEnum } from '../enums.js';
-import { adminRead, anyCaller, hiddenFromUsers, limitedTo, mayRead, oversees } from '../rules.js';
+import { adminRead, anyCaller, buyerOrOverseer, hiddenFromUsers, limitedTo, mayRead } from '../rules.js';
 import { Account, Entitlement, EntitlementConnection, UsageRecordConnection, User } from './refs.js';
 import { OwnerInput } from './shared-inputs.js';
 
@@ -87,9 +87,7 @@ builder.prismaObjectFields(Entitlement, (t) => ({
     type: User,
     nullable: true,
     description: `The user who bought or redeemed it. A plain member doesn't see a colleague here.`,
-    allow: {
-      permits: (context, row) => oversees(context, row.accountId) || oversees(context, row.issuedToId),
-    },
+    allow: buyerOrOverseer,
     resolve: (_, entitlement, __, { load }) => load.account.find(entitlement.issuedToId),
   }),
   status: t.field({

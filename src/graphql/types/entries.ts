@@ -9,7 +9,8 @@ import { describedEnum } from '../enums.js';
 import { hiddenFromUsers } from '../rules.js';
 import { Entitlement, Task, UsageRecord, Wallet, WalletTransaction } from './refs.js';
 
-const TASK_TYPES = {
+const COMMON_TYPES = {
+  REVERSAL: 'Taken back for a refunded order or a reversed redemption; positive where a refund was voided.',
   TASK_BILLING: 'Paid for a task.',
   REFUND: 'Given back for a task.',
   RESERVE: 'Frozen for a task.',
@@ -23,15 +24,15 @@ const WalletTransactionType = describedEnum<string>(
     RECHARGE: 'Money that was paid for.',
     GRANT: 'A bonus, such as the welcome credit.',
     ADMIN_ADJUST: `An admin's correction.`,
-    ...TASK_TYPES,
+    ...COMMON_TYPES,
   },
 );
 
 const UsageType = describedEnum<string>('UsageType', 'The cause of a change to an entitlement.', {
   GRANT: 'What it started with.',
-  ...TASK_TYPES,
+  ...COMMON_TYPES,
   EXPIRE: 'Written off at expiry.',
-  RESTORE: 'A write-off undone, when an expired entitlement was extended.',
+  RESTORE: 'A write-off undone, when an expired entitlement was extended or its order refunded.',
 });
 
 const before = (entry: EntryRow): bigint => entry.bonusBefore + entry.paidBefore;

@@ -1,4 +1,5 @@
 import type { InputFieldMap } from '@pothos/core';
+import { spendsAt } from '../../core/membership.js';
 import { addMember, removeMember } from '../../features/accounts/members.js';
 import { builder, type Inputs } from '../builder.js';
 import { describedEnum } from '../enums.js';
@@ -26,7 +27,15 @@ builder.prismaObjectFields(Membership, (t) => ({
     resolve: (_, membership, __, { load }) => load.account.get(membership.userId),
   }),
   role: t.expose('role', { type: MemberRole, description: 'What the member may read.' }),
-  canSpend: t.exposeBoolean('canSpend', { description: CAN_SPEND }),
+  canSpend: t.boolean({
+    description: CAN_SPEND,
+    resolve: (membership, _, context) => spendsAt(membership, context.now()),
+  }),
+  spendsUntil: t.expose('spendsUntil', {
+    type: 'DateTime',
+    nullable: true,
+    description: 'Set where the right to spend ends before the membership does.',
+  }),
   expiresAt: t.expose('expiresAt', {
     type: 'DateTime',
     nullable: true,

@@ -5,7 +5,7 @@ import * as input from '../../features/inputs.js';
 import {
   archivePackage,
   createPackage,
-  isOnSale,
+  isOfferedTo,
   packageList,
   updatePackage,
 } from '../../features/packages/packages.js';
@@ -23,10 +23,10 @@ const ABOUT = {
   paidAmount: 'The paid part of each entitlement.',
   price: 'What it costs to buy.',
   validityDays: 'For how many days each entitlement lasts. Null for ever.',
-  membershipValidityDays: 'For how many days a membership that is sold or redeemed with it lasts.',
+  membershipValidityDays: 'The days of membership in its organization that buying or redeeming it gives.',
   membersCanSpend: `Whether that membership may spend the organization's funds.`,
   ownerScope: 'The kind of account that it is sold or redeemed for.',
-  organization: 'The organization that it is sold or redeemed for.',
+  organization: 'The organization that its membership is in, and that owns it if `ownerScope` says so.',
   purchaseEnabled: 'Whether it is on sale.',
   redeemEnabled: 'Whether codes may grant it while it is not on sale.',
   stackable: 'Whether it can be bought or redeemed while the owner has a live one.',
@@ -94,7 +94,7 @@ builder.queryFields((t) => ({
         ...query,
         where: context.parse(packageArgs, args),
       });
-      return found && (context.caller.role !== 'USER' || isOnSale(found)) ? found : null;
+      return found && (!context.standing || isOfferedTo(found, context.standing)) ? found : null;
     },
   }),
   packages: t.field({
@@ -102,13 +102,8 @@ builder.queryFields((t) => ({
     description: 'The packages. A user token sees only those on sale.',
     allow: anyCaller,
     args: { includeArchived: t.arg.boolean({ description: 'Also list archived ones.' }), ...pageArgs(t.arg) },
-    resolve(_, args, context) {
-      const shown = {
-        onlyOnSale: context.caller.role === 'USER',
-        includeArchived: args.includeArchived ?? false,
-      };
-      return readPage(context, packageList(shown), args);
-    },
+    resolve: (_, args, context) =>
+      readPage(context, packageList(context.standing, args.includeArchived ?? false), args),
   }),
 }));
 

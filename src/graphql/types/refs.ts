@@ -97,3 +97,41 @@ export const PackageConnection = connectionOf(Package);
 export const TaskConnection = connectionOf(Task);
 export const AccessKeyConnection = connectionOf(AccessKey);
 export const AdminActionConnection = connectionOf(AdminAction);
+
+export const CodeBatch = builder.prismaObject('CodeBatch', {
+  description: 'The codes that one call made, and the terms that they share.',
+  allow: auditors,
+  subGraphs: ['admin'],
+});
+
+export const RedeemCode = builder.prismaObject('RedeemCode', {
+  description: 'A code, of which only a keyed hash and a mask are kept.',
+  allow: auditors,
+  subGraphs: ['admin'],
+});
+
+export const Redemption = builder.prismaObject('Redemption', {
+  description: 'One attempt to redeem a code.',
+  allow: anyCaller,
+});
+
+export const Order = builder.prismaObject('Order', {
+  description: 'A purchase of wallet credit or of a package. Its terms are fixed when it is made.',
+  allow: anyCaller,
+});
+
+export const OrderPayment = builder.prismaObject('OrderPayment', {
+  description: 'A payment that was reported for an order, whether or not it paid it.',
+  allow: anyCaller,
+});
+
+export const OrderRefund = builder.prismaObject('OrderRefund', {
+  description: 'Money that went back to the buyer of an order.',
+  allow: anyCaller,
+});
+
+export const CodeBatchConnection = connectionOf(CodeBatch);
+export const RedeemCodeConnection = connectionOf(RedeemCode);
+export const RedemptionConnection = connectionOf(Redemption);
+export const OrderConnection = connectionOf(Order);
+export const OrderPaymentConnection = connectionOf(OrderPayment);

@@ -4,13 +4,14 @@ import { builder } from '../builder.js';
 import { mutation, payloadType, reasonInput } from '../mutations.js';
 import { adminRead, adminWrite, auditors } from '../rules.js';
 import { FundingSourceEnum } from './quota.js';
+import { rechargeFields, rechargeInput } from './recharge-terms.js';
 
 const ABOUT = {
   fundingOrder: 'Who pays first. Steps that are left out never pay.',
   welcomeCredit: 'The bonus that each new user gets, in the default currency.',
   maxTaskAmount: 'The most that one task may cost.',
   timeZone: `The tenant's time zone, such as \`Asia/Shanghai\`.`,
-  priceCurrency: 'The real currency of prices that name none, such as `USD`.',
+  orderTtlSeconds: 'How long an unpaid order stays pending. For a Stripe order it is at most a day.',
 };
 
 const Settings = builder.objectRef<TenantRow>('Settings').implement({
@@ -23,7 +24,8 @@ const Settings = builder.objectRef<TenantRow>('Settings').implement({
     welcomeCredit: t.expose('welcomeCredit', { type: 'Decimal', description: ABOUT.welcomeCredit }),
     maxTaskAmount: t.expose('maxTaskAmount', { type: 'Decimal', description: ABOUT.maxTaskAmount }),
     timeZone: t.exposeString('timeZone', { description: ABOUT.timeZone }),
-    priceCurrency: t.exposeString('priceCurrency', { description: ABOUT.priceCurrency }),
+    ...rechargeFields(t),
+    orderTtlSeconds: t.exposeInt('orderTtlSeconds', { description: ABOUT.orderTtlSeconds }),
     defaultCurrency: t.string({
       description: 'The currency of calls that name none.',
       resolve: ({ currencies }) => currencies[0],
@@ -52,7 +54,8 @@ mutation('updateSettings', {
     welcomeCredit: t.field({ type: 'Decimal', description: ABOUT.welcomeCredit }),
     maxTaskAmount: t.field({ type: 'Decimal', description: ABOUT.maxTaskAmount }),
     timeZone: t.string({ description: ABOUT.timeZone }),
-    priceCurrency: t.string({ description: ABOUT.priceCurrency }),
+    ...rechargeInput(t),
+    orderTtlSeconds: t.int({ description: ABOUT.orderTtlSeconds }),
     defaultCurrency: t.string({
       description: 'One of the currencies. It can change only before any wallet or entitlement exists.',
     }),

@@ -99,12 +99,11 @@ builder.queryFields((t) => ({
 mutation('saveUser', {
   description: 'Opens or updates a user. Fields left out stay as they are.',
   allow: gateways,
-  useCase: saveUser,
-  async around({ caller }, { groups, disabled }, run) {
-    if (caller.role !== 'ADMIN' && (groups != null || disabled != null)) {
+  async perform(context, input) {
+    if (context.caller.role !== 'ADMIN' && (input.groups != null || input.disabled != null)) {
       throw forbidden('Setting groups or disabled needs an ADMIN key.');
     }
-    return run();
+    return context.run(saveUser, input);
   },
   input: (t) => ({
     id: t.id({ required: true, description: 'Your own id for the user.' }),

@@ -32,7 +32,10 @@ builder.prismaObjectFields(Wallet, (t) => ({
     type: 'Decimal',
     description: 'Held for open tasks, and not part of `balance`.',
   }),
-  totalCredited: t.expose('totalCredited', { type: 'Decimal', description: 'All recharges and grants.' }),
+  totalCredited: t.expose('totalCredited', {
+    type: 'Decimal',
+    description: 'All recharges and grants, less what refunds of orders took back.',
+  }),
   totalAdjusted: t.expose('totalAdjusted', {
     type: 'Decimal',
     description: `The sum of admins' adjustments, up and down.`,

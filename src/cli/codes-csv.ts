@@ -1,0 +1,126 @@
+import { parse } from 'csv-parse/sync';
+import { normalizeCode } from '../core/redeem.js';
+import { Refusal } from '../core/refusal.js';
+import { SetupError } from '../db/setup-error.js';
+import { check } from '../features/inputs.js';
+import { ownCode } from '../features/redeem/codes.js';
+
+const SEPARATORS = [',', ';', '\t', '|'];
+const CODE_HEADING = /^((REDEEM|REDEMPTION|PROMO|COUPON|VOUCHER|GIFT)_?)?CODES?$|^(兑换码|卡密)$/;
+/** Columns that look like terms of each code's own, which would silently not apply. */
+const TERMS_HEADING =
+  /AMOUNT|VALUE|CREDIT|PACKAGE|EXPIR|VALID|USES|USED|STATUS|ACTIVE|金额|额度|面值|过期|有效|次数|状态/;
+const SUM_LABEL = /^((GRAND|SUB)?TOTALS?|SUM|合计|总计):?$/;
+/** What a spreadsheet makes of a long code that has only digits. */
+const MANGLED = /^\d([.,]\d+)?E\+\d+$/i;
+
+export interface CodeColumn {
+  /** The heading, or else one that means "code". */
+  column?: string;
+  /** False for a file that is only a list of codes. */
+  header: boolean;
+}
+
+export interface FileCode {
+  code: string;
+  line: number;
+}
+
+interface FileRow {
+  cells: string[];
+  line: number;
+}
+
+function rowsOf(text: string, delimiter: string): FileRow[] {
+  const options = {
+    delimiter,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    info: true,
+    relax_column_count: true,
+    relax_quotes: true,
+    trim: true,
+  };
+  try {
+    const records = parse(text, options) as unknown as { record: string[]; info: { lines: number } }[];
+    return records
+      .map(({ record, info }) => ({ cells: record, line: info.lines }))
+      .filter(({ cells }) => cells.some(Boolean));
+  } catch {
+    // With the wrong separator, quotes seem to be in the wrong places. The parser's message would quote a code.
+    return [];
+  }
+}
+
+/** The codes of a CSV file, each checked. No message quotes one. */
+export function readCodes(text: string, options: CodeColumn): FileCode[] {
+  const codes = options.header ? underHeading(text, options.column) : plainList(text);
+  if (codes.length === 0) throw new SetupError('The file has no codes.');
+  const lines = new Map<string, number>();
+  for (const { code, line } of codes) {
+    const checked = check(ownCode, code);
+    const normalized = normalizeCode(code);
+    if (checked instanceof Refusal)
+      throw new SetupError(`Line ${line}: ${checked.message.replace('input', 'a code')}`);
+    if (MANGLED.test(code))
+      throw new SetupError(
+        `Line ${line}: a spreadsheet has rounded this code. Format the column as text and export it again.`,
+      );
+    if (lines.has(normalized))
+      throw new SetupError(
+        `Line ${line} repeats the code of line ${lines.get(normalized)}, apart from case, spaces and hyphens.`,
+      );
+    lines.set(normalized, line);
+  }
+  return codes;
+}
+
+function underHeading(text: string, column: string | undefined): FileCode[] {
+  const isHeading = (cell: string): boolean =>
+    column ? normalizeCode(cell) === normalizeCode(column) : CODE_HEADING.test(normalizeCode(cell));
+  // The separator under which the heading's row has the most cells. A title above it has one, and may look like it.
+  const [table] = SEPARATORS.flatMap((separator) => {
+    const rows = rowsOf(text, separator);
+    return rows
+      .filter(({ cells }) => cells.some(isHeading))
+      .slice(0, 2)
+      .map((heading) => ({ rows, heading, width: heading.cells.filter(Boolean).length }));
+  }).sort((a, b) => b.width - a.width);
+  if (!table) {
+    throw new SetupError(
+      `No column is headed "${column ?? 'code'}", or the file has an unclosed quote. Name the column with --column, or give --no-header for a plain list of codes.`,
+    );
+  }
+
+  const { rows, heading } = table;
+  if (heading.cells.filter(isHeading).length > 1)
+    throw new SetupError(
+      `Line ${heading.line} has several columns of codes. Keep one, or name it with --column.`,
+    );
+  const terms = heading.cells.find((cell) => !isHeading(cell) && TERMS_HEADING.test(normalizeCode(cell)));
+  const index = heading.cells.findIndex(isHeading);
+  if (terms && !column) {
+    throw new SetupError(
+      `The column "${terms}" would be ignored, since all codes get the terms on the command line. If that is right, add --column "${heading.cells[index]}".`,
+    );
+  }
+  const isSum = ({ cells }: FileRow): boolean => SUM_LABEL.test(normalizeCode(cells.find(Boolean) ?? ''));
+  return rows
+    .filter((row) => row.line > heading.line && !isHeading(row.cells[index] ?? '') && !isSum(row))
+    .map(({ cells, line }) => {
+      if (cells.slice(heading.cells.length).some(Boolean))
+        throw new SetupError(`Line ${line} has more cells than the heading.`);
+      if (!cells[index]) throw new SetupError(`Line ${line} has no code.`);
+      return { code: cells[index], line };
+    });
+}
+
+function plainList(text: string): FileCode[] {
+  return rowsOf(text, ',').map(({ cells, line }) => {
+    const [code = '', ...more] = cells.filter(Boolean);
+    if (more.length > 0 || /[;\t|]/.test(code))
+      throw new SetupError(`Line ${line} has several cells, but --no-header needs one code a line.`);
+    if (CODE_HEADING.test(normalizeCode(code)))
+      throw new SetupError(`Line ${line} is a heading. Leave out --no-header.`);
+    return { code, line };
+  });
+}

@@ -1,0 +1,85 @@
+import { randomUUID } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { LIMITS } from '../core/limits.js';
+import { SetupError } from '../db/setup-error.js';
+import { CreateRedeemCodesDocument, type CreateRedeemCodesInput } from '../sdk/generated.js';
+import { type CodeColumn, type FileCode, readCodes } from './codes-csv.js';
+import { asOperator } from './operator.js';
+
+type Terms = Omit<CreateRedeemCodesInput, 'idempotencyKey' | 'count' | 'codes'> & { tenant?: string };
+
+/** Leaves room in a request for the query and the terms. */
+const CODE_BYTES_A_CALL = LIMITS.requestBytes - 100_000;
+
+/** Prints the codes as CSV on standard output, which is the only copy of them. */
+export async function generateCodes({ tenant, ...terms }: Terms & { count?: number }): Promise<void> {
+  const { createRedeemCodes: made } = await asOperator(tenant ?? null, ({ request }) =>
+    request(CreateRedeemCodesDocument, {
+      input: { ...terms, idempotencyKey: randomUUID() },
+      withCodes: true,
+    }),
+  );
+  if (made.refusal) throw new SetupError(made.refusal.message);
+  console.log(['code', ...(made.codes ?? []).map(({ code }) => code)].join('\n'));
+  console.error(
+    `Made ${made.codes?.length} codes in batch ${made.batch?.id}. They are shown only this once.`,
+  );
+}
+
+/** Running it again with the same file and terms adds only what is missing. */
+export async function importCodes(
+  file: string,
+  { tenant, column, header, ...terms }: Terms & CodeColumn,
+): Promise<void> {
+  const codes = readCodes(await readText(file), { column, header });
+  let added = 0;
+  let known = 0;
+  await asOperator(tenant ?? null, async ({ request, secrets }) => {
+    for (const part of partsOf(codes)) {
+      const input = { ...terms, codes: part.map(({ code }) => code) };
+      const idempotencyKey = secrets.digest('import', JSON.stringify(Object.entries(input).sort()));
+      const { createRedeemCodes: made } = await request(CreateRedeemCodesDocument, {
+        input: { ...input, idempotencyKey },
+        withCodes: false,
+      });
+      if (made.refusal) {
+        const problem = made.refusal.message.replace(
+          /codes\.(\d+)/g,
+          (_, index) => `The code on line ${part[Number(index)]?.line}`,
+        );
+        const done = added + known;
+        throw new SetupError(
+          `${problem} ${done === 0 ? 'Nothing was imported.' : `Only the ${done} codes before line ${part[0]?.line} are imported.`}`,
+        );
+      }
+      if (made.replayed) known += part.length;
+      else added += part.length;
+    }
+  });
+  console.log(`Imported ${added} codes.${known > 0 ? ` An earlier run had imported ${known}.` : ''}`);
+}
+
+async function readText(file: string): Promise<string> {
+  const bytes = await readFile(file);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new SetupError(`${file} is not UTF-8 text. Save it as "CSV UTF-8".`);
+  }
+}
+
+/** As few calls as the limits of a request allow. */
+function partsOf(codes: readonly FileCode[]): FileCode[][] {
+  const parts: FileCode[][] = [];
+  let bytes = Number.POSITIVE_INFINITY;
+  for (const code of codes) {
+    const size = Buffer.byteLength(JSON.stringify(code.code)) + 1;
+    if (bytes + size > CODE_BYTES_A_CALL || parts.at(-1)?.length === LIMITS.codesABatch) {
+      parts.push([]);
+      bytes = 0;
+    }
+    parts.at(-1)?.push(code);
+    bytes += size;
+  }
+  return parts;
+}

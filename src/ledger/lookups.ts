@@ -1,4 +1,4 @@
-// An account's lock guards its memberships, sources and tasks.
+// An account's lock guards its memberships, sources, tasks and orders.
 import type { TenantRow } from '../db/rows.js';
 import { sql } from '../db/sql.js';
 import * as tables from '../db/tables.js';

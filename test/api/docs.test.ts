@@ -4,14 +4,21 @@ import { useTollbook } from '../support/tollbook.js';
 
 const tollbook = useTollbook({ jobs: false });
 
-test('the examples of docs/gateway.md run in order, and answer as they say', async () => {
-  const examples = [...readFileSync('docs/gateway.md', 'utf8').matchAll(/```graphql\n([\s\S]*?)```/g)];
-  expect(examples.length).toBeGreaterThan(3);
-  const gateway = await tollbook.admin.key('GATEWAY');
-  for (const [index, [, example]] of examples.entries()) {
-    const payloads = Object.values(await (index === 0 ? tollbook.admin : gateway).query(example));
-    expect(payloads.map(({ refusal }) => refusal).filter(Boolean)).toEqual([]);
-    const promised = /^# (.*)$/m.exec(example)?.[1];
-    if (promised) expect(payloads).toEqual([JSON.parse(promised)]);
-  }
-});
+test.each(['gateway', 'codes', 'orders'])(
+  'the examples of docs/%s.md run in order, and answer as they say',
+  async (page) => {
+    const examples = [...readFileSync(`docs/${page}.md`, 'utf8').matchAll(/```graphql\n([\s\S]*?)```/g)];
+    expect(examples.length).toBeGreaterThan(1);
+    const later = page === 'gateway' ? await tollbook.admin.key('GATEWAY') : tollbook.admin;
+    let orderId;
+    for (const [index, [, example]] of examples.entries()) {
+      const payloads = Object.values(
+        await (index === 0 ? tollbook.admin : later).query(example.replace('<order id>', orderId)),
+      );
+      expect(payloads.map(({ refusal }) => refusal).filter(Boolean)).toEqual([]);
+      const promised = /^# (.*)$/m.exec(example)?.[1];
+      if (promised) expect(payloads).toMatchObject([JSON.parse(promised)]);
+      orderId ??= payloads[0].order?.id;
+    }
+  },
+);

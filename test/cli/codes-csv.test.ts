@@ -30,6 +30,7 @@ test.each([
   ['code\nPRIVATE-1\n\nprivate 1', /Line 4 repeats the code of line 2/],
   ['code\nPRIVATE-1\nAB', /Line 3: a code must have 4 to 64/],
   ['code\n1.23457E+15', /Line 2: a spreadsheet has rounded/],
+  ['code\n****WXYZ', /Line 2: a code must have no star/],
   ['name,code\nAda,', /Line 2 has no code/],
   ['name,code\nLovelace, Ada,PRIVATE-1', /Line 2 has more cells/],
   ['code\nPRIVATE-1', /Line 1 is a heading/, { header: false }],

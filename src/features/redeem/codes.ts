@@ -23,7 +23,10 @@ export function hide({ secrets, caller }: Actor, code: string): Hidden {
 }
 
 /** A code that an admin has chosen. */
-export const ownCode = input.label.refine((code) => {
-  const { length } = [...normalizeCode(code)];
-  return length >= SHORTEST && length <= LONGEST;
-}, `must have ${SHORTEST} to ${LONGEST} characters, apart from spaces and hyphens`);
+export const ownCode = input.label
+  .refine((code) => {
+    const { length } = [...normalizeCode(code)];
+    return length >= SHORTEST && length <= LONGEST;
+  }, `must have ${SHORTEST} to ${LONGEST} characters, apart from spaces and hyphens`)
+  // A star is the sign of a masked code, pasted by mistake.
+  .refine((code) => !/[\p{Cc}*]/u.test(normalizeCode(code)), 'must have no star or control character');

@@ -10,9 +10,12 @@ const CODE_HEADING = /^((REDEEM|REDEMPTION|PROMO|COUPON|VOUCHER|GIFT)_?)?CODES?$
 /** Columns that look like terms of each code's own, which would silently not apply. */
 const TERMS_HEADING =
   /AMOUNT|VALUE|CREDIT|PACKAGE|EXPIR|VALID|USES|USED|STATUS|ACTIVE|金额|额度|面值|过期|有效|次数|状态/;
-const SUM_LABEL = /^((GRAND|SUB)?TOTALS?|SUM|合计|总计):?$/;
-/** What a spreadsheet makes of a long code that has only digits. */
-const MANGLED = /^\d([.,]\d+)?E\+\d+$/i;
+const SUM_LABEL = /^((GRAND|SUB)?TOTALS?|SUM|COUNT|合计|总计)(:.*)?$/;
+/** What a spreadsheet makes of a long code that has only digits, or of a formula that failed. */
+const MANGLED = /^(\d([.,]\d+)?E\+\d+|#(N\/A|[A-Z/0]+[!?]|#+)|=.*)$/i;
+
+/** The two ways in which people keep a spreadsheet from dropping leading zeros. */
+const unwrapped = (cell: string): string => cell.replace(/^="(.*)"$|^'(.*)$/, '$1$2');
 
 export interface CodeColumn {
   /** The heading, or else one that means "code". */
@@ -43,7 +46,7 @@ function rowsOf(text: string, delimiter: string): FileRow[] {
   try {
     const records = parse(text, options) as unknown as { record: string[]; info: { lines: number } }[];
     return records
-      .map(({ record, info }) => ({ cells: record, line: info.lines }))
+      .map(({ record, info }) => ({ cells: record.map(unwrapped), line: info.lines }))
       .filter(({ cells }) => cells.some(Boolean));
   } catch {
     // With the wrong separator, quotes seem to be in the wrong places. The parser's message would quote a code.
@@ -63,7 +66,7 @@ export function readCodes(text: string, options: CodeColumn): FileCode[] {
       throw new SetupError(`Line ${line}: ${checked.message.replace('input', 'a code')}`);
     if (MANGLED.test(code))
       throw new SetupError(
-        `Line ${line}: a spreadsheet has rounded this code. Format the column as text and export it again.`,
+        `Line ${line}: a spreadsheet has rounded this code, or left a formula or an error in its place. Format the column as text and export it again.`,
       );
     if (lines.has(normalized))
       throw new SetupError(
@@ -103,9 +106,11 @@ function underHeading(text: string, column: string | undefined): FileCode[] {
       `The column "${terms}" would be ignored, since all codes get the terms on the command line. If that is right, add --column "${heading.cells[index]}".`,
     );
   }
-  const isSum = ({ cells }: FileRow): boolean => SUM_LABEL.test(normalizeCode(cells.find(Boolean) ?? ''));
+  const isSum = ({ cells }: FileRow): boolean =>
+    SUM_LABEL.test(normalizeCode((cells.find(Boolean) ?? '').replace(/ +\d+$/, '')));
+  const repeatsHeading = ({ cells }: FileRow): boolean => cells.join() === heading.cells.join();
   return rows
-    .filter((row) => row.line > heading.line && !isHeading(row.cells[index] ?? '') && !isSum(row))
+    .filter((row) => row.line > heading.line && !repeatsHeading(row) && !(row === rows.at(-1) && isSum(row)))
     .map(({ cells, line }) => {
       if (cells.slice(heading.cells.length).some(Boolean))
         throw new SetupError(`Line ${line} has more cells than the heading.`);
@@ -115,11 +120,11 @@ function underHeading(text: string, column: string | undefined): FileCode[] {
 }
 
 function plainList(text: string): FileCode[] {
-  return rowsOf(text, ',').map(({ cells, line }) => {
+  return rowsOf(text, ',').map(({ cells, line }, index) => {
     const [code = '', ...more] = cells.filter(Boolean);
     if (more.length > 0 || /[;\t|]/.test(code))
       throw new SetupError(`Line ${line} has several cells, but --no-header needs one code a line.`);
-    if (CODE_HEADING.test(normalizeCode(code)))
+    if (index === 0 && CODE_HEADING.test(normalizeCode(code)))
       throw new SetupError(`Line ${line} is a heading. Leave out --no-header.`);
     return { code, line };
   });

@@ -5,14 +5,21 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+export function zonedTime(text: string): string {
+  if (!/T.*(Z|[+-]\d\d:\d\d)$/.test(text))
+    throw new InvalidArgumentError('It must be a time with its zone, like 2030-01-31T00:00:00Z.');
+  return text;
+}
+
 /** The terms of `createRedeemCodes`, under the same names. */
 export const withCodeTerms = (command: Command): Command =>
   command
     .requiredOption(
       '--expires-at <time>',
       'when the codes stop working, with a zone: 2030-01-31T00:00:00+08:00',
+      zonedTime,
     )
-    .option('--starts-at <time>', 'when they start to work (default: now)')
+    .option('--starts-at <time>', 'when they start to work (default: now)', zonedTime)
     .option('--package-key <key>', 'the package that each use grants')
     .option('--amount <decimal>', 'or the amount that each use grants, as a personal entitlement')
     .option('--unit <name>', 'the currency or unit of the amount (default: the default currency)')

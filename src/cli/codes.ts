@@ -11,6 +11,12 @@ type Terms = Omit<CreateRedeemCodesInput, 'idempotencyKey' | 'count' | 'codes'> 
 /** Leaves room in a request for the query and the terms. */
 const CODE_BYTES_A_CALL = LIMITS.requestBytes - 100_000;
 
+/** The options are the input's fields, in the command line's spelling. */
+const withFlags = (message: string): string =>
+  message.replace(/\b[a-z]+(?:[A-Z][a-z]+)+\b/g, (field) =>
+    field === 'redeemEnabled' ? field : `--${field.replace(/[A-Z]/g, '-$&').toLowerCase()}`,
+  );
+
 /** Prints the codes as CSV on standard output, which is the only copy of them. */
 export async function generateCodes({ tenant, ...terms }: Terms & { count?: number }): Promise<void> {
   const { createRedeemCodes: made } = await asOperator(tenant ?? null, ({ request }) =>
@@ -19,7 +25,7 @@ export async function generateCodes({ tenant, ...terms }: Terms & { count?: numb
       withCodes: true,
     }),
   );
-  if (made.refusal) throw new SetupError(made.refusal.message);
+  if (made.refusal) throw new SetupError(withFlags(made.refusal.message));
   console.log(['code', ...(made.codes ?? []).map(({ code }) => code)].join('\n'));
   console.error(
     `Made ${made.codes?.length} codes in batch ${made.batch?.id}. They are shown only this once.`,
@@ -43,7 +49,7 @@ export async function importCodes(
         withCodes: false,
       });
       if (made.refusal) {
-        const problem = made.refusal.message.replace(
+        const problem = withFlags(made.refusal.message).replace(
           /codes\.(\d+)/g,
           (_, index) => `The code on line ${part[Number(index)]?.line}`,
         );

@@ -1,6 +1,6 @@
 import { AMOUNT_LIMIT, type Amount, formatAmount, min, ONE, parseAmount, shareOf } from './amount.js';
 import { priceStep } from './currencies.js';
-import { invalid } from './refusal.js';
+import { invalid, Refusal } from './refusal.js';
 import { type Parts, totalOf } from './source.js';
 import { hasPassed } from './time.js';
 
@@ -23,7 +23,12 @@ export interface RechargeTerms {
 
 export function priceRecharge(terms: RechargeTerms, amount: Amount): { price: Amount; bonus: Amount } {
   const { creditPrice, minRecharge, maxRecharge } = terms;
-  if (creditPrice === null) throw invalid('amount', `can't be bought until an admin sets the creditPrice`);
+  if (creditPrice === null)
+    throw new Refusal(
+      'INVALID_INPUT',
+      `Wallet credit isn't sold until an admin sets the creditPrice.`,
+      'amount',
+    );
   if (amount < minRecharge) throw invalid('amount', `must be at least ${formatAmount(minRecharge)}`);
   if (amount > maxRecharge) throw invalid('amount', `must be at most ${formatAmount(maxRecharge)}`);
 

@@ -64,7 +64,7 @@ export type RedemptionRow = Row<
   Model.Redemption,
   { userId: AccountId; membershipOrganizationId: AccountId | null; failure: RedeemFailure | null }
 >;
-export type RedeemThrottleRow = Row<Model.RedeemThrottle, { failures: number[] }>;
+export type RedeemThrottleRow = Row<Model.RedeemThrottle, { failures: [at: number, code: string][] }>;
 export type OrderRow = Row<
   Model.Order,
   {

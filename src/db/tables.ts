@@ -198,6 +198,7 @@ export const sources = new Table<Rows.SourceRow>({
     paidAmount: amount,
     bonusWrittenOff: amount,
     paidWrittenOff: amount,
+    owed: amount,
     packageKey: text,
     origin: enumOf('entitlement_origin'),
     originId: text,
@@ -218,6 +219,7 @@ export const sources = new Table<Rows.SourceRow>({
     'expiresAt',
     'bonusWrittenOff',
     'paidWrittenOff',
+    'owed',
   ],
   identify: byId,
 });

@@ -146,6 +146,15 @@ export class Books {
     return this.#journal.length;
   }
 
+  /** A table's rows that were written since the mark, as they stand now. One may come several times. */
+  writtenSince<Row extends object>(mark: number, table: Table<Row>): Row[] {
+    const written: Row[] = [];
+    for (const { rows, slot } of this.#journal.slice(mark)) {
+      if (rows.table.name === table.name && slot.current) written.push(slot.current as Row);
+    }
+    return written;
+  }
+
   undo(mark: number): void {
     for (const { rows, slot, before } of this.#journal.splice(mark).reverse()) rows.set(slot, before);
   }

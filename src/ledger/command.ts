@@ -37,6 +37,6 @@ export interface Policy {
   guess?(guess: Guess, command: Command<unknown>): void;
   /** Limits what sources may pay, in quota, precheck, reserve and settle alike. */
   caps?(books: Books, spender: Spender): (source: Source) => Cap | undefined;
-  /** Follows each command that changed something. */
-  record?(books: Books, command: Command<unknown>): void;
+  /** Follows each command that changed something. Its changes are those since `mark`. */
+  record?(books: Books, command: Command<unknown>, mark: number): void;
 }

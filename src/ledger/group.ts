@@ -114,7 +114,7 @@ function decide(books: Books, { command, guess }: Member, recorders: readonly Po
   const mark = books.mark();
   try {
     const value = command.decide(books);
-    if (books.mark() > mark) for (const policy of recorders) policy.record?.(books, command);
+    if (books.mark() > mark) for (const policy of recorders) policy.record?.(books, command, mark);
     return { status: 'fulfilled', value };
   } catch (thrown) {
     books.undo(mark);

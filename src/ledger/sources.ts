@@ -3,6 +3,7 @@ import { walletIn } from '../core/funding.js';
 import type { SourceRow } from '../db/rows.js';
 import * as tables from '../db/tables.js';
 import type { Books } from './books.js';
+import { lookupBy } from './lookup.js';
 import { accountById, liveSourcesOfAccount, sourceById } from './lookups.js';
 
 /** A wallet that holds nothing. With the id 0 it stands for one that was never opened. */
@@ -32,6 +33,7 @@ export function emptyWallet(books: Books, accountId: AccountId, currency: string
     paidAmount: 0n,
     bonusWrittenOff: 0n,
     paidWrittenOff: 0n,
+    owed: 0n,
     packageKey: null,
     origin: null,
     originId: null,
@@ -92,4 +94,20 @@ export function expectSources(
     if (!books.peek(tables.sources, sourceId)) books.expect(sourceById, String(sourceId));
     books.expect(accountById, accountId);
   }
+}
+
+const reissuesOfEntitlement = lookupBy(tables.sources, 'originId', { where: `origin = 'REFUND'` });
+
+/** The id of the entitlement that was first granted, of which this one may be a reissue. */
+export const originalOf = ({ id, origin, originId }: SourceRow): bigint =>
+  origin === 'REFUND' ? BigInt(originId as string) : id;
+
+/** An entitlement, and those that refunds of tasks have reissued from it. */
+export function withReissues(books: Books, id: bigint): SourceRow[] {
+  books.expect(reissuesOfEntitlement, String(id));
+  const original = getSource(books, id);
+  return [
+    original,
+    ...books.find(reissuesOfEntitlement, String(id)).filter(({ origin }) => origin === 'REFUND'),
+  ];
 }

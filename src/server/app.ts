@@ -8,6 +8,7 @@ import { adminLog } from '../features/admin-log/policy.js';
 import { expiryJob } from '../features/entitlements/expiry-job.js';
 import { type Job, JobRunner } from '../features/jobs/runner.js';
 import { Live } from '../features/live/live.js';
+import { reclaimReturns } from '../features/orders/take-back.js';
 import { tidyCodesJob } from '../features/redeem/tidy-job.js';
 import { pendingCheckoutsJob } from '../features/stripe/sync.js';
 import { timeOutJob } from '../features/tasks/attempts.js';
@@ -65,7 +66,7 @@ export class App {
     const ledger = new Ledger({
       database,
       clock,
-      policies: [adminLog, ...policies],
+      policies: [reclaimReturns, adminLog, ...policies],
       announce: (tenantId, accounts) => this.#live.announce(tenantId, accounts),
     });
     this.#live = new Live(ledger, database.channel, (err) => log.warn({ err }, 'A live update failed'));

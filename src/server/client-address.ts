@@ -12,7 +12,7 @@ export const addressesBehind =
   () => {
     // A socket forgets its peer once it closes, which would let a client that hangs up go uncounted.
     const request = { headers, socket: { remoteAddress } } as IncomingMessage;
-    return (
-      proxyAddress.all(request, trustsProxy).findLast((address) => address && ipaddr.isValid(address)) ?? null
-    );
+    // Some proxies add the client's port. Falling back on a proxy's own address would lump all users together.
+    const address = proxyAddress(request, trustsProxy)?.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2');
+    return address && ipaddr.isValid(address) ? address : null;
   };

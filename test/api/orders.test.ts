@@ -145,6 +145,18 @@ describe('ordering', () => {
     expect((await tryOrder({ packageKey: 'pro' })).refusal).toBeNull();
   });
 
+  test('a membership is not sold to a member for ever, but a pack that comes with one is', async () => {
+    const { admin } = tollbook;
+    await admin.organization('club', ['ada']);
+    const club = { ...PRO, organizationId: 'club', membershipValidityDays: 30 };
+    await admin.do('createPackage', { ...club, key: 'only', paidAmount: 0, bonusAmount: 0 });
+    expect((await tryOrder({ packageKey: 'only' })).refusal.code).toBe('ALREADY_EXISTS');
+    await bought(club);
+    expect((await admin.account('ada', 'memberships { canSpend expiresAt }')).memberships).toEqual([
+      { canSpend: true, expiresAt: null },
+    ]);
+  });
+
   test(`a package for one organization's funds is shown only to its members`, async () => {
     const { admin } = tollbook;
     await admin.organization('acme', ['ada']);
@@ -229,9 +241,14 @@ describe('paying', () => {
     expect(orderPayments.nodes.map(({ mismatch }) => mismatch)).toEqual([
       'PAYMENT_ALREADY_USED',
       'ORDER_ALREADY_PAID',
-      'WRONG_CURRENCY',
-      'WRONG_AMOUNT',
     ]);
+    expect(
+      (await admin.readOrder(order, 'payments { mismatch }')).payments.map(({ mismatch }) => mismatch),
+    ).toEqual(['WRONG_AMOUNT', 'WRONG_CURRENCY', null, 'ORDER_ALREADY_PAID']);
+    expect((await admin.refundOrder(order, 'r', '1', { paymentId: 'typo' })).refusal).toMatchObject({
+      code: 'NOT_FOUND',
+      field: 'paymentId',
+    });
     expect([orders.nodes, await admin.balance('ada'), await admin.balance('bob')]).toEqual([
       [{ id: order.id }],
       '100',
@@ -337,6 +354,68 @@ describe('refunds', () => {
       (await admin.settle('open', 'ada', [{ amount: '7', quantity: '1', unit: 'image' }])).task
         .entitlementAmount,
     ).toBe('7');
+  });
+
+  test.each([
+    [{}, [{ amount: '120' }], [{ amount: '30' }], '-120', '-30'],
+    [
+      { unit: 'image' },
+      [{ amount: '12', quantity: '120', unit: 'image' }],
+      [{ amount: '3', quantity: '30', unit: 'image' }],
+      '-12',
+      '-3',
+    ],
+  ])(
+    'what a hold or a task returns to a refunded pack %j is taken back, and repays the debt',
+    async (terms, held, used, owed, stillOwed) => {
+      const { admin } = tollbook;
+      const order = await bought(terms);
+      const state = async () => [await admin.remaining(order.entitlement.id), await admin.balance('ada')];
+      await admin.reserve('t', 'ada', held);
+      await admin.refundOrder(order, 'a');
+      expect(await state()).toEqual(['0', owed]);
+      await admin.settle('t', 'ada', used);
+      expect(await state()).toEqual(['0', stillOwed]);
+      await admin.refund('t');
+      expect(await state()).toEqual(['0', '0']);
+      await admin.do('voidOrderRefund', { orderId: order.id, refundId: 'a', reason: 'failed' });
+      expect(await state()).toEqual(['120', '0']);
+    },
+  );
+
+  test.each(['before', 'after'])(
+    'value that is reissued %s the refund of its order is taken back too',
+    async (when) => {
+      const { admin } = tollbook;
+      const order = await bought({});
+      await admin.settle('t', 'ada', '100');
+      tollbook.pass(31 * DAY);
+      const steps = [() => admin.refund('t'), () => admin.refundOrder(order, 'a')];
+      for (const step of when === 'before' ? steps : steps.reverse()) await step();
+      expect(await admin.quota('ada')).toMatchObject({ available: '0', debt: '0' });
+    },
+  );
+
+  test('a refund and its voiding move only days of membership that were still ahead, and readmit no one', async () => {
+    const { admin } = tollbook;
+    await admin.organization('club');
+    const old = await bought({ organizationId: 'club', membershipValidityDays: 30 });
+    tollbook.pass(40 * DAY);
+    const { order: later } = await admin.pay(await admin.order({ userId: 'ada', packageKey: 'pro' }));
+    const memberships = async () => (await admin.account('ada', 'memberships { expiresAt }')).memberships;
+    const voidRefund = ({ id }, refundId) =>
+      admin.do('voidOrderRefund', { orderId: id, refundId, reason: 'won' });
+    const before = await memberships();
+    await admin.refundOrder(old, 'a');
+    expect(await memberships()).toEqual(before);
+    await voidRefund(old, 'a');
+    await admin.refundOrder(later, 'a', '5');
+    await voidRefund(later, 'a');
+    expect(await memberships()).toEqual(before);
+    await admin.refundOrder(later, 'b', '5');
+    await admin.do('removeMember', { organizationId: 'club', userId: 'ada' });
+    await voidRefund(later, 'b');
+    expect(await memberships()).toEqual([]);
   });
 
   test('a membership is shortened by the same share', async () => {

@@ -67,7 +67,9 @@ describe('with no trusted proxy', () => {
   ])('an address gets 30 guesses over all of its users', async (from, same, other) => {
     const { admin } = tollbook;
     const [good] = await admin.codes();
-    expect(tally(await times(40, (n) => admin.redeem('guess', `user${n}`, { clientIp: from(n) })))).toEqual({
+    expect(
+      tally(await times(40, (n) => admin.redeem(`guess${n}`, `user${n}`, { clientIp: from(n) }))),
+    ).toEqual({
       CODE_NOT_REDEEMABLE: 30,
       RATE_LIMITED: 10,
     });
@@ -95,18 +97,39 @@ describe('with no trusted proxy', () => {
   test('a tenant under attack tightens the limits, and still serves a user who mistypes once', async () => {
     const { admin } = tollbook;
     const [good] = await admin.codes();
-    await times(300, (n) => admin.redeem('guess', `bot${n % 30}`, { clientIp: `192.0.2.${n % 30}` }));
+    await times(300, (n) => admin.redeem(`guess${n}`, `bot${n % 30}`, { clientIp: `192.0.2.${n % 30}` }));
     expect(tally(await times(9, () => admin.redeem('guess', 'bot30')))).toEqual({
       CODE_NOT_REDEEMABLE: 2,
       RATE_LIMITED: 7,
     });
     expect(
-      tally(await times(9, (n) => admin.redeem('guess', `fresh${n}`, { clientIp: '198.51.100.1' }))),
+      tally(await times(9, (n) => admin.redeem(`more${n}`, `fresh${n}`, { clientIp: '198.51.100.1' }))),
     ).toEqual({ CODE_NOT_REDEEMABLE: 5, RATE_LIMITED: 4 });
     await admin.redeem('typo', 'ada');
     expect(code(await admin.redeem(good.code, 'ada'))).toBe('GRANTED');
     const other = await tollbook.root.newTenant();
     expect(tally(await times(9, () => other.redeem('guess', 'bot0')))).toEqual({ CODE_NOT_REDEEMABLE: 9 });
+  });
+
+  test('any number of new accounts get 500 guesses between them, and older users still redeem', async () => {
+    const { admin } = tollbook;
+    const [good] = await admin.codes();
+    await admin.do('saveUser', { id: 'ada' });
+    tollbook.pass(86_400);
+    expect(tally(await times(520, (n) => admin.redeem(`guess${n}`, `bot${n}`)))).toEqual({
+      CODE_NOT_REDEEMABLE: 500,
+      RATE_LIMITED: 20,
+    });
+    expect(code(await admin.redeem(good.code, 'ada'))).toBe('GRANTED');
+  });
+
+  test('a code that exists counts against an address like one that does not', async () => {
+    const { admin } = tollbook;
+    const [early] = await admin.codes({ startsAt: tollbook.in(86_400) });
+    const from = { clientIp: '192.0.2.1' };
+    await times(29, (n) => admin.redeem(`guess${n}`, `user${n}`, from));
+    await admin.redeem(early.code, 'probe', from);
+    expect(code(await admin.redeem('junk', 'probe', from))).toBe('RATE_LIMITED');
   });
 
   test('a forwarded address is not believed', async () => {
@@ -123,7 +146,9 @@ describe('behind trusted proxies', () => {
   test.each([
     ['203.0.113.9', '203.0.113.9'],
     ['198.51.100.1, 203.0.113.9, 10.1.2.3', '203.0.113.9'],
-    ['nonsense', '127.0.0.1'],
+    ['203.0.113.9:5555', '203.0.113.9'],
+    ['[2001:db8::1]:5555', '2001:db8::1'],
+    ['nonsense', null],
   ])('X-Forwarded-For: %s is the client %s', async (header, address) => {
     expect(await addressSeen(tollbook, header)).toBe(address);
   });

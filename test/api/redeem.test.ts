@@ -109,7 +109,6 @@ describe('what a code grants', () => {
     ],
     [{ canSpend: false }, true, { canSpend: true, expiresAt: null, spendsUntil: 30 }, '0'],
     [{ days: 10 }, true, { canSpend: true, expiresAt: 40, spendsUntil: null }, '5'],
-    [{}, false, { canSpend: true, expiresAt: null, spendsUntil: null }, '5'],
   ])(
     'a membership code on the membership %j, with membersCanSpend %s, gives no more right to spend than it says',
     async ({ days, ...running }, membersCanSpend, expected, later) => {
@@ -361,4 +360,17 @@ test('a reversal takes back what is unspent and the days of membership, once, an
     replayed: true,
     redemption: { status: 'REVERSED' },
   });
+});
+
+test('a reversal reaches what a refund reissued, and spares a later membership', async () => {
+  const { admin } = tollbook;
+  await admin.organization('club');
+  const vip = await packageCode({ validityDays: 1, organizationId: 'club', membershipValidityDays: 30 });
+  const { id } = (await admin.redeem(vip.code, 'ada')).redemption;
+  await admin.settle('t', 'ada', '100');
+  tollbook.pass(40 * DAY);
+  await admin.refund('t');
+  await admin.do('addMember', { organizationId: 'club', userId: 'ada', expiresAt: tollbook.in(9 * DAY) });
+  await admin.do('reverseRedemption', { id, reason: 'leaked' });
+  expect([(await admin.quota('ada')).available, (await membership('ada')).expiresAt]).toEqual(['0', 9]);
 });

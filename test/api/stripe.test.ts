@@ -79,6 +79,23 @@ describe('checkout', () => {
     expect((await tollbook.dump()) + JSON.stringify(tollbook.logs)).not.toContain('PRIVATE');
   });
 
+  test('a session ends with its order, and a payment under way cannot be cancelled until it fails', async () => {
+    const { ada, order, session } = await checkout();
+    expect(session.expires_at).toBe(
+      Math.floor(Date.parse((await ada.readOrder(order, 'expiresAt')).expiresAt) / 1000),
+    );
+    await (await tollbook.admin.user('bob')).try('cancelOrder', { orderId: order.id });
+    expect(session.status).toBe('open');
+    await ada.do('cancelOrder', { orderId: order.id });
+    expect(session.status).toBe('expired');
+
+    const delayed = await checkout();
+    complete(delayed.session, 'unpaid');
+    expect((await ada.refusal('cancelOrder', { orderId: delayed.order.id })).code).toBe('ORDER_CLOSED');
+    await deliver('checkout.session.async_payment_failed', delayed.session);
+    expect((await ada.readOrder(delayed.order)).status).toBe('CANCELED');
+  });
+
   test('a delayed method is credited only once it has paid', async () => {
     const { session } = await checkout();
     await deliver('checkout.session.completed', complete(session, 'unpaid'));
@@ -147,6 +164,10 @@ describe('checkout', () => {
       status: 'succeeded',
     });
     const abandoned = Object.assign((await checkout()).session, { status: 'expired' });
+    stripe.failing = '/v1/refunds';
+    tollbook.pass(61);
+    await expect.poll(tollbook.takeErrors, { timeout: 20_000 }).toHaveLength(1);
+    stripe.failing = undefined;
     tollbook.pass(61);
     await expect.poll(balance, { timeout: 20_000 }).toBe('990');
     await expect

@@ -31,6 +31,8 @@ test.each([
   ['code\nPRIVATE-1\nAB', /Line 3: a code must have 4 to 64/],
   ['code\n1.23457E+15', /Line 2: a spreadsheet has rounded/],
   ['code\n****WXYZ', /Line 2: a code must have no star/],
+  ['code\n#N/A', /Line 2: a spreadsheet/],
+  ['code\n#REF!', /Line 2: a spreadsheet/],
   ['name,code\nAda,', /Line 2 has no code/],
   ['name,code\nLovelace, Ada,PRIVATE-1', /Line 2 has more cells/],
   ['code\nPRIVATE-1', /Line 1 is a heading/, { header: false }],
@@ -38,4 +40,14 @@ test.each([
 ])('%j is refused with its cause, and no code', (text, cause, options?) => {
   expect(() => read(text, options)).toThrow(cause);
   expect(() => read(text, options)).not.toThrow(/PRIVATE/);
+});
+
+test('codes that look like headings or totals are kept, and leading zeros are unwrapped', () => {
+  expect(read(`code\nPROMO-CODE\nTOTAL\n="00123"\n'00124\nTOTAL-50\nTotal: 5\n`)).toEqual([
+    'PROMO-CODE',
+    'TOTAL',
+    '00123',
+    '00124',
+    'TOTAL-50',
+  ]);
 });

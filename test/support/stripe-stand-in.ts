@@ -13,8 +13,6 @@ export function useStripeStandIn() {
   });
 
   function createSession(form, headers) {
-    const known = stripe.sessions.find((session) => session.idempotencyKey === headers['idempotency-key']);
-    if (known) return known;
     const id = `cs_${stripe.sessions.length}`;
     const session = {
       ...{
@@ -28,13 +26,19 @@ export function useStripeStandIn() {
       amount_total: Number(form.get('line_items[0][price_data][unit_amount]')),
       currency: form.get('line_items[0][price_data][currency]'),
       success_url: form.get('success_url'),
-      idempotencyKey: headers['idempotency-key'],
+      expires_at: Number(form.get('expires_at')),
       authorization: headers.authorization,
     };
     if (session.amount_total < 50)
       return { error: { type: 'invalid_request_error', message: 'The amount is too small.' } };
     stripe.sessions.push(session);
     return session;
+  }
+
+  function sessionAt(path) {
+    const [id, action] = path.split('/').slice(4);
+    const session = stripe.sessions.find((known) => known.id === id);
+    return action === 'expire' ? Object.assign(session, { status: 'expired' }) : session;
   }
 
   const server = createServer(async (request, response) => {
@@ -49,8 +53,7 @@ export function useStripeStandIn() {
     const fails = stripe.failing === url.pathname;
     const body = fails
       ? { error: { type: 'api_error', message: 'Down.' } }
-      : (routes[`${request.method} ${url.pathname}`]?.() ??
-        stripe.sessions.find(({ id }) => url.pathname === `/v1/checkout/sessions/${id}`));
+      : (routes[`${request.method} ${url.pathname}`]?.() ?? sessionAt(url.pathname));
     response
       .writeHead(fails ? 500 : body.error ? 400 : 200, { 'stripe-should-retry': 'false' })
       .end(JSON.stringify(body));

@@ -169,6 +169,7 @@ CREATE TABLE "sources" (
     "paid_amount" DECIMAL(27,9) NOT NULL,
     "bonus_written_off" DECIMAL(27,9) NOT NULL,
     "paid_written_off" DECIMAL(27,9) NOT NULL,
+    "owed" DECIMAL(27,9) NOT NULL,
     "package_key" TEXT COLLATE "C",
     "origin" "entitlement_origin",
     "origin_id" TEXT,
@@ -351,6 +352,7 @@ CREATE TABLE "redemptions" (
     "entitlement_id" BIGINT,
     "membership_organization_id" TEXT,
     "membership_days" INTEGER,
+    "membership_ends_at" TIMESTAMPTZ(3),
     "members_can_spend" BOOLEAN NOT NULL,
     "channel" TEXT,
     "client_ip" TEXT,
@@ -389,6 +391,7 @@ CREATE TABLE "orders" (
     "validity_days" INTEGER,
     "membership_organization_id" TEXT,
     "membership_days" INTEGER,
+    "membership_ends_at" TIMESTAMPTZ(3),
     "members_can_spend" BOOLEAN NOT NULL,
     "price" DECIMAL(27,9) NOT NULL,
     "price_currency" TEXT NOT NULL,
@@ -396,6 +399,7 @@ CREATE TABLE "orders" (
     "source_id" BIGINT,
     "refunded_amount" DECIMAL(27,9) NOT NULL,
     "taken_back" JSON NOT NULL,
+    "membership_seconds_taken" BIGINT NOT NULL,
     "created_at" TIMESTAMPTZ(3) NOT NULL,
     "expires_at" TIMESTAMPTZ(3) NOT NULL,
     "paid_at" TIMESTAMPTZ(3),
@@ -471,6 +475,8 @@ CREATE INDEX "sources_live" ON "sources"("account_id", "tenant_id") WHERE (live 
 CREATE INDEX "sources_entitlements" ON "sources"("account_id", "tenant_id", "id") WHERE (kind = 'ENTITLEMENT'::source_kind);
 
 CREATE INDEX "sources_kind_tenant_id_id_idx" ON "sources"("kind", "tenant_id", "id");
+
+CREATE INDEX "sources_reissued" ON "sources"("origin_id") WHERE (origin = 'REFUND'::entitlement_origin);
 
 CREATE INDEX "sources_expiring" ON "sources"("expires_at") WHERE (live AND (expires_at IS NOT NULL));
 

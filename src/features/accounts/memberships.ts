@@ -6,7 +6,7 @@ import type { MembershipRow } from '../../db/rows.js';
 import * as tables from '../../db/tables.js';
 import { currentMemberships } from '../../ledger/accounts.js';
 import type { Books } from '../../ledger/books.js';
-import { accountById } from '../../ledger/lookups.js';
+import { accountById, membershipsOfUser } from '../../ledger/lookups.js';
 
 export const runningMembership = (
   books: Books,
@@ -40,13 +40,40 @@ export interface MembershipGrant {
   membersCanSpend: boolean;
 }
 
-/** Starts or extends the membership. Negative seconds shorten it. */
-export function addMembershipTime(books: Books, grant: MembershipGrant, seconds: number): void {
-  const { userId, membershipOrganizationId: organizationId } = grant;
-  if (organizationId === null || seconds === 0) return;
+function moveEnd(
+  books: Books,
+  grant: MembershipGrant,
+  organizationId: AccountId,
+  seconds: number,
+): Date | null {
   books.get(accountById, organizationId);
-  const running = runningMembership(books, userId, organizationId);
-  if (!running && seconds < 0) return;
+  const running = runningMembership(books, grant.userId, organizationId);
   const terms = withTime(running, seconds, grant.membersCanSpend, books.now);
-  putMembership(books, userId, organizationId, { ...terms, role: running?.role ?? 'MEMBER' });
+  putMembership(books, grant.userId, organizationId, { ...terms, role: running?.role ?? 'MEMBER' });
+  return terms.expiresAt ?? (grant.membersCanSpend ? terms.spendsUntil : null);
 }
+
+/** Starts or extends the membership. Returns where the added time ends, or null if it adds nothing. */
+export function addMembershipTime(books: Books, grant: MembershipGrant, seconds: number): Date | null {
+  return grant.membershipOrganizationId && moveEnd(books, grant, grant.membershipOrganizationId, seconds);
+}
+
+/** Takes back only what is still ahead of the time that ends at `membershipEndsAt`. Returns the seconds taken. */
+export function takeMembershipTime(
+  books: Books,
+  grant: MembershipGrant & { membershipEndsAt: Date | null },
+  seconds: number,
+): number {
+  const { userId, membershipOrganizationId: organizationId, membershipEndsAt } = grant;
+  if (!organizationId || !membershipEndsAt || !runningMembership(books, userId, organizationId)) return 0;
+  const taken = Math.min(seconds, Math.ceil((membershipEndsAt.getTime() - books.now.getTime()) / 1000));
+  if (taken <= 0) return 0;
+  moveEnd(books, grant, organizationId, -taken);
+  return taken;
+}
+
+/** Whether a membership is on record, running or not. An admin's removal deletes it. */
+export const wasNotRemoved = (books: Books, { userId, membershipOrganizationId }: MembershipGrant): boolean =>
+  books
+    .find(membershipsOfUser, userId)
+    .some(({ organizationId }) => organizationId === membershipOrganizationId);

@@ -10,12 +10,11 @@ import { lookupBy } from '../../ledger/lookup.js';
 import { post } from '../../ledger/postings.js';
 import { openWallet } from '../../ledger/sources.js';
 import * as input from '../inputs.js';
-import { handOver } from '../packages/offers.js';
+import { type HandedOver, handOver } from '../packages/offers.js';
 import { useCase } from '../use-case.js';
-import { existingOrder, type OrderResult, orderById } from './order.js';
+import { existingOrder, type OrderResult, orderById, paymentsOfOrder } from './order.js';
 import { applyRefunds, refundsOfOrder } from './refunds.js';
 
-const paymentsOfOrder = lookupBy(orderPayments, 'orderId');
 const acceptedPayment = lookupBy(orderPayments, 'paymentId', { where: 'mismatch IS NULL' });
 
 export type Report = Pick<OrderPaymentRow, 'orderId' | 'provider' | 'paymentId' | 'amount' | 'currency'>;
@@ -57,7 +56,7 @@ export const reportPayment = (report: Report): Command<OrderResult | Refusal> =>
       state: 'PAID',
       paymentId,
       paidAt: books.now,
-      sourceId: deliver(books, order, paymentId),
+      ...deliver(books, order, paymentId),
     });
     return { order: applyRefunds(books, paid), replayed: false };
   },
@@ -86,8 +85,7 @@ function refusalOf(mismatch: Mismatch, order: OrderRow): Refusal {
   return new Refusal('PAYMENT_MISMATCH', `${message} The payment is recorded, and grants nothing.`, field);
 }
 
-/** Returns the wallet or entitlement that it filled. */
-function deliver(books: Books, order: OrderRow, reference: string): bigint | null {
+function deliver(books: Books, order: OrderRow, reference: string): HandedOver {
   const link = { orderId: order.id, reference };
   const paidFor = { ...link, pricePaid: order.price, priceCurrency: order.priceCurrency };
   if (order.packageKey !== null)
@@ -95,7 +93,7 @@ function deliver(books: Books, order: OrderRow, reference: string): bigint | nul
   const { id } = openWallet(books, order.ownerId, order.unit);
   post(books, id, { type: 'RECHARGE', bonus: 0n, paid: order.paidAmount, ...paidFor });
   if (order.bonusAmount > 0n) post(books, id, { type: 'GRANT', bonus: order.bonusAmount, paid: 0n, ...link });
-  return id;
+  return { sourceId: id, membershipEndsAt: null };
 }
 
 export const confirmOrder = useCase(

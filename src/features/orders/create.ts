@@ -10,6 +10,7 @@ import { orders } from '../../db/sales-tables.js';
 import { sql } from '../../db/sql.js';
 import { openUser, refuseIfDisabled } from '../../ledger/accounts.js';
 import type { Books } from '../../ledger/books.js';
+import type { Command } from '../../ledger/command.js';
 import { type Lookup, lookupBy } from '../../ledger/lookup.js';
 import { accountById, membershipsOfUser } from '../../ledger/lookups.js';
 import { keyConflict, meaningOf } from '../../ledger/receipts.js';
@@ -18,7 +19,7 @@ import * as input from '../inputs.js';
 import { NO_MEMBERSHIP, notAMember, notStackable, type Offer, offerOf } from '../packages/offers.js';
 import { isOnSale, packageByKey } from '../packages/packages.js';
 import { packTerms } from '../packages/terms.js';
-import { CHECKOUT_SECONDS, checkStripeCanCharge } from '../stripe/account.js';
+import { checkStripeCanCharge, stripeOrderSeconds } from '../stripe/account.js';
 import { useCase } from '../use-case.js';
 import { existingOrder, type OrderResult, orderById } from './order.js';
 
@@ -96,12 +97,14 @@ export const createOrder = useCase(schema, (given, { secrets }) => {
           sourceId: null,
           refundedAmount: 0n,
           takenBack: [],
+          membershipEndsAt: null,
+          membershipSecondsTaken: 0n,
           paidAt: null,
           createdAt: books.now,
         },
         expiresAt: addSeconds(
           books.now,
-          provider === 'STRIPE' ? Math.min(orderTtlSeconds, CHECKOUT_SECONDS) : orderTtlSeconds,
+          provider === 'STRIPE' ? stripeOrderSeconds(orderTtlSeconds) : orderTtlSeconds,
         ),
       });
       return { order, replayed: false };
@@ -161,3 +164,11 @@ export const cancelOrder = useCase(
     },
   }),
 );
+
+export const cancelIfPending = (orderId: bigint): Command<void> => ({
+  guess: (guess) => guess.add(orderById, String(orderId)),
+  decide(books) {
+    const order = existingOrder(books, orderId);
+    if (orderStatus(order, books.now) === 'PENDING') books.put(orders, { ...order, state: 'CANCELED' });
+  },
+});

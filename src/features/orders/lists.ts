@@ -44,5 +44,11 @@ export const orderList = (
 export const paymentList = (mismatched: boolean | null | undefined): Listing<OrderPaymentRow> => ({
   table: orderPayments,
   order: ['id'],
-  where: [mismatched != null && (mismatched ? sql`t.mismatch IS NOT NULL` : sql`t.mismatch IS NULL`)],
+  where: [
+    mismatched === false && sql`t.mismatch IS NULL`,
+    // A payment that was reported wrongly and then rightly is no money to return.
+    mismatched &&
+      sql`t.mismatch IS NOT NULL AND NOT EXISTS (
+        SELECT FROM order_payments p WHERE p.tenant_id = t.tenant_id AND p.order_id = t.order_id AND p.payment_id = t.payment_id AND p.mismatch IS NULL)`,
+  ],
 });

@@ -1,12 +1,13 @@
 import { notFound } from '../../core/refusal.js';
 import type { OrderRow } from '../../db/rows.js';
-import { orders } from '../../db/sales-tables.js';
+import { orderPayments, orders } from '../../db/sales-tables.js';
 import type { Books } from '../../ledger/books.js';
 import { lookupBy } from '../../ledger/lookup.js';
 import { accountById, liveSourcesOfAccount, membershipsOfUser } from '../../ledger/lookups.js';
 import type { Caller } from '../access/caller.js';
 
 export const orderById = lookupBy(orders, 'id');
+export const paymentsOfOrder = lookupBy(orderPayments, 'orderId');
 
 export interface OrderResult {
   order: OrderRow;

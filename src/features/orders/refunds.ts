@@ -10,7 +10,7 @@ import { lookupBy } from '../../ledger/lookup.js';
 import { keyConflict } from '../../ledger/receipts.js';
 import * as input from '../inputs.js';
 import { useCase } from '../use-case.js';
-import { existingOrder, type OrderResult, orderById } from './order.js';
+import { existingOrder, type OrderResult, orderById, paymentsOfOrder } from './order.js';
 import { giveBackAll, takeBack } from './take-back.js';
 
 export const refundsOfOrder = lookupBy(orderRefunds, 'orderId');
@@ -34,10 +34,8 @@ export function applyRefunds(books: Books, order: OrderRow): OrderRow {
   if (refundedAmount === order.refundedAmount) return order;
   const from = refundedAmount < order.refundedAmount ? giveBackAll(books, order) : order;
   return books.put(orders, {
-    ...order,
+    ...takeBack(books, from, refundedAmount),
     state: refundedAmount === order.price ? 'REFUNDED' : 'PAID',
-    refundedAmount,
-    takenBack: takeBack(books, from, refundedAmount),
   });
 }
 
@@ -62,6 +60,7 @@ function refunding(
     guess(guess) {
       guess.add(orderById, String(orderId));
       guess.add(refundsOfOrder, String(orderId));
+      guess.add(paymentsOfOrder, String(orderId));
     },
     decide(books) {
       const order = existingOrder(books, orderId);
@@ -97,11 +96,9 @@ export const refundOrder = useCase(
       const all = books.find(refundsOfOrder, String(orderId));
       const known = all.find((refund) => refund.refundId === refundId);
       if (known) {
-        const isSame =
-          known.kind === kind &&
-          known.paymentId === (paymentId ?? known.paymentId) &&
-          known.amount === (given.amount ?? known.amount);
-        if (!isSame) throw keyConflict('refundId');
+        if (known.kind !== kind) throw keyConflict('kind');
+        if (known.paymentId !== (given.paymentId ?? known.paymentId)) throw keyConflict('paymentId');
+        if (known.amount !== (given.amount ?? known.amount)) throw keyConflict('amount');
         return false;
       }
       if (paymentId === null)
@@ -110,6 +107,13 @@ export const refundOrder = useCase(
           'The order is unpaid. To report a refund ahead of its payment, give paymentId.',
           'orderId',
         );
+      // Once the order is paid, an unknown payment is more likely a typo, which would take nothing back.
+      if (
+        order.paidAt &&
+        !books.find(paymentsOfOrder, String(orderId)).some((payment) => payment.paymentId === paymentId)
+      ) {
+        throw notFound('paymentId', 'payment of this order');
+      }
       if (all.length >= LIMITS.refundsPerOrder)
         throw invalid('orderId', `already has ${LIMITS.refundsPerOrder} refunds, which is the limit`);
 

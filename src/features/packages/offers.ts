@@ -65,6 +65,13 @@ export function offerOf(
       : NO_MEMBERSHIP),
   };
   if (joins) refuseIfFull(books, userId, organizationId);
+  if (joins && holdsNothing(offer) && addsNoTime(books, offer, organizationId)) {
+    throw new Refusal(
+      'ALREADY_EXISTS',
+      `The user's membership never ends, so this would add nothing.`,
+      'packageKey',
+    );
+  }
   if (!template.stackable && hasLiveOne(books, offer)) throw notStackable('a live entitlement or membership');
   return offer;
 }
@@ -84,6 +91,13 @@ function owningOrganization(
   return owner;
 }
 
+function addsNoTime(books: Books, { userId, membersCanSpend }: Offer, organizationId: AccountId): boolean {
+  const running = runningMembership(books, userId, organizationId);
+  return (
+    running?.expiresAt === null && (!membersCanSpend || (running.canSpend && running.spendsUntil === null))
+  );
+}
+
 function hasLiveOne(books: Books, offer: Offer): boolean {
   if (offer.membershipOrganizationId && holdsNothing(offer)) {
     return runningMembership(books, offer.userId, offer.membershipOrganizationId) !== undefined;
@@ -98,17 +112,17 @@ function hasLiveOne(books: Books, offer: Offer): boolean {
     );
 }
 
+export interface HandedOver {
+  sourceId: bigint | null;
+  membershipEndsAt: Date | null;
+}
+
 type Origin = Pick<SourceRow, 'origin' | 'originId'>;
 
-/** Gives the membership and the entitlement, each on its own clock from now. Returns the entitlement's id. */
-export function handOver(
-  books: Books,
-  offer: Offer,
-  origin: Origin,
-  details: Partial<Details>,
-): bigint | null {
-  addMembershipTime(books, offer, (offer.membershipDays ?? 0) * SECONDS_A_DAY);
-  if (holdsNothing(offer)) return null;
+/** Gives the membership and the entitlement, each on its own clock from now. */
+export function handOver(books: Books, offer: Offer, origin: Origin, details: Partial<Details>): HandedOver {
+  const membershipEndsAt = addMembershipTime(books, offer, (offer.membershipDays ?? 0) * SECONDS_A_DAY);
+  if (holdsNothing(offer)) return { sourceId: null, membershipEndsAt };
   const { unit, resourceType, models, priority, paidAmount, bonusAmount, packageKey, validityDays } = offer;
   const terms = {
     ...{ unit, resourceType, models, priority, paidAmount, bonusAmount, packageKey, ...origin },
@@ -118,5 +132,5 @@ export function handOver(
     originName: offer.name,
     issuedToId: offer.userId,
   };
-  return issueEntitlement(books, terms, details).sourceId;
+  return { sourceId: issueEntitlement(books, terms, details).sourceId, membershipEndsAt };
 }

@@ -3,15 +3,18 @@ import { LIMITS } from '../../core/limits.js';
 import { invalid, notFound } from '../../core/refusal.js';
 import { knownPackUnit, knownResourceType } from '../../core/settings.js';
 import type { CodeBatchRow, PackageRow } from '../../db/rows.js';
-import { existingAccount } from '../../ledger/accounts.js';
+import { accounts } from '../../db/tables.js';
 import type { Books } from '../../ledger/books.js';
-import { accountById } from '../../ledger/lookups.js';
+import { lookupBy } from '../../ledger/lookup.js';
 import * as input from '../inputs.js';
 import { packageByKey } from '../packages/packages.js';
 import { currencyOfPrice } from '../wallets/price-paid.js';
 
 const MAX_INT = 2 ** 31 - 1;
 const days = input.wholeNumber(1, LIMITS.validityDays);
+
+/** A large batch takes seconds, for which no organization's settlements should wait. */
+export const unlockedAccount = lookupBy(accounts, 'id');
 
 export const givenTerms = z.object({
   campaign: input.id.nullish(),
@@ -48,8 +51,8 @@ export function batchTerms(books: Books, given: GivenTerms): BatchTerms {
   if (given.expiresAt <= startsAt)
     throw invalid('expiresAt', 'must be after startsAt, which is now by default');
   const organizationIds = [...new Set(given.organizationIds)];
-  for (const id of organizationIds) books.expect(accountById, id);
-  for (const id of organizationIds) existingAccount(books, id, 'organizationIds');
+  if (organizationIds.some((id) => !books.findOne(unlockedAccount, id)))
+    throw notFound('organizationIds', 'organization');
 
   return {
     campaign: given.campaign ?? null,

@@ -14,7 +14,7 @@ import { randomSecret } from '../access/secrets.js';
 import * as input from '../inputs.js';
 import { packageByKey } from '../packages/packages.js';
 import { commandOf, type Desk, type Step } from '../use-case.js';
-import { batchTerms, givenTerms } from './batch-terms.js';
+import { batchTerms, givenTerms, unlockedAccount } from './batch-terms.js';
 import { type Hidden, hide, ownCode } from './codes.js';
 import { codesFrom } from './generate.js';
 
@@ -124,6 +124,7 @@ function store(desk: Desk, given: Given, seed: string | null, hidden: Hidden[]):
     guess(guess) {
       guess.add(batchByKey, key);
       if (given.packageKey) guess.add(packageByKey, given.packageKey);
+      for (const id of given.organizationIds ?? []) guess.add(unlockedAccount, id);
       for (const { hash } of hidden) guess.add(takenCode, hash);
     },
     decide(books): Stored {

@@ -11,8 +11,8 @@ import type { Books } from '../../ledger/books.js';
 import { type Lookup, lookupBy } from '../../ledger/lookup.js';
 import { accountById } from '../../ledger/lookups.js';
 import { debit, post, writeOffIfExpired } from '../../ledger/postings.js';
-import { getSource } from '../../ledger/sources.js';
-import { addMembershipTime } from '../accounts/memberships.js';
+import { getSource, withReissues } from '../../ledger/sources.js';
+import { takeMembershipTime } from '../accounts/memberships.js';
 import * as input from '../inputs.js';
 import { useCase } from '../use-case.js';
 import { codeByHash, codeById, hide } from './codes.js';
@@ -95,8 +95,9 @@ export const reverseRedemption = useCase(
       // The use stays counted, so that a leaked code doesn't come back to life.
       const code = books.get(codeById, String(redemption.codeId));
       books.put(redeemCodes, { ...code, reversedUses: code.reversedUses + 1 });
-      addMembershipTime(books, redemption, -(redemption.membershipDays ?? 0) * SECONDS_A_DAY);
-      if (redemption.entitlementId !== null) takeBackUnspent(books, redemption.entitlementId, reason);
+      takeMembershipTime(books, redemption, (redemption.membershipDays ?? 0) * SECONDS_A_DAY);
+      const granted = redemption.entitlementId === null ? [] : withReissues(books, redemption.entitlementId);
+      for (const entitlement of granted) takeBackUnspent(books, entitlement.id, reason);
       return {
         redemption: books.put(redemptions, { ...redemption, status: 'REVERSED', reversedAt: books.now }),
         replayed: false,

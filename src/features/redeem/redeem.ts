@@ -82,7 +82,7 @@ export const redeem = useCase(schema, (given, actor) => {
 
       const user = books.findOne(accountById, userId);
       if (user) refuseIfDisabled(user);
-      throttle.refuseIfLimited(books);
+      throttle.refuseIfLimited(books, user);
 
       const attempt = {
         ...{ tenantId: books.tenantId, id: books.newId(), userId, codeId: code?.id ?? null, mask },
@@ -106,10 +106,11 @@ export const redeem = useCase(schema, (given, actor) => {
         claim: null,
         key: null,
         entitlementId: null,
+        membershipEndsAt: null,
       } as const;
       books.put(redemptions, { ...attempt, ...failed, ...NO_MEMBERSHIP });
       if (code) books.put(redeemCodes, { ...code, failedUses: code.failedUses + 1 });
-      throttle.countFailure(books, !code);
+      throttle.countFailure(books, hash);
       return new Refusal('CODE_NOT_REDEEMABLE', `The code is wrong, or can't be redeemed.`, 'code');
     },
   };
@@ -169,7 +170,7 @@ function directOffer(books: Books, { userId }: Given, batch: CodeBatchRow): Offe
   };
 }
 
-type Granted = Pick<RedemptionRow, 'entitlementId' | keyof typeof NO_MEMBERSHIP>;
+type Granted = Pick<RedemptionRow, 'entitlementId' | 'membershipEndsAt' | keyof typeof NO_MEMBERSHIP>;
 
 function grant(
   books: Books,
@@ -178,12 +179,18 @@ function grant(
   { pricePaid, priceCurrency }: CodeBatchRow,
 ): Granted {
   books.put(redeemCodes, { ...code, currentUses: code.currentUses + 1, lastUsedAt: books.now });
-  const entitlementId = handOver(
+  const { sourceId, membershipEndsAt } = handOver(
     books,
     offer,
     { origin: 'REDEEM_CODE', originId: String(code.id) },
     { pricePaid, priceCurrency },
   );
   const { membershipOrganizationId, membershipDays, membersCanSpend } = offer;
-  return { entitlementId, membershipOrganizationId, membershipDays, membersCanSpend };
+  return {
+    entitlementId: sourceId,
+    membershipEndsAt,
+    membershipOrganizationId,
+    membershipDays,
+    membersCanSpend,
+  };
 }

@@ -1,7 +1,10 @@
 // Failed attempts are counted in rows that each redemption locks, so no packing of requests beats the limits.
+
 import ipaddr from 'ipaddr.js';
 import type { AccountId } from '../../core/account-id.js';
 import { Refusal } from '../../core/refusal.js';
+import { addDays, hasPassed } from '../../core/time.js';
+import type { AccountRow, RedeemThrottleRow } from '../../db/rows.js';
 import { redeemThrottles } from '../../db/sales-tables.js';
 import type { Books } from '../../ledger/books.js';
 import type { Guess } from '../../ledger/guess.js';
@@ -9,12 +12,14 @@ import { lookupBy } from '../../ledger/lookup.js';
 
 export const WINDOW_SECONDS = 600;
 
-/** Failures within the window. The tenant's limit refuses no one; it tightens the other two. */
+/** Failures within the window. */
 const ALLOWED = {
   user: { calm: 10, underAttack: 2 },
   address: { calm: 30, underAttack: 5 },
-  tenant: 300,
+  /** The first only tightens the other limits. The second stops new accounts, of which a guesser may have any number. */
+  tenant: { attack: 300, newcomers: 500 },
 };
+const NEWCOMER_DAYS = 1;
 
 const TENANT = 'tenant';
 
@@ -45,31 +50,44 @@ export class Throttle {
     for (const key of [this.userId, this.#network, TENANT]) if (key) guess.add(throttleByKey, key);
   }
 
-  refuseIfLimited(books: Books): void {
-    const state = recent(books, TENANT).length >= ALLOWED.tenant ? 'underAttack' : 'calm';
-    const freeAt = (key: string | null, allowed: number): number =>
-      (key ? (recent(books, key).at(-allowed) ?? Number.NEGATIVE_INFINITY) : Number.NEGATIVE_INFINITY) +
-      WINDOW_SECONDS * 1000;
-    const until = Math.max(
-      freeAt(this.userId, ALLOWED.user[state]),
-      freeAt(this.#network, ALLOWED.address[state]),
+  refuseIfLimited(books: Books, user: AccountRow | undefined): void {
+    const state = recent(books, TENANT).length >= ALLOWED.tenant.attack ? 'underAttack' : 'calm';
+    const isNewcomer = !user || !hasPassed(addDays(user.createdAt, NEWCOMER_DAYS), books.now);
+    const waitSeconds = (key: string | null, allowed: number): number => {
+      const oldest = key && recent(books, key).at(-allowed);
+      return oldest ? WINDOW_SECONDS - Math.floor((books.now.getTime() - oldest[0]) / 1000) : 0;
+    };
+    const seconds = Math.max(
+      waitSeconds(this.userId, ALLOWED.user[state]),
+      waitSeconds(this.#network, ALLOWED.address[state]),
+      waitSeconds(isNewcomer ? TENANT : null, ALLOWED.tenant.newcomers),
     );
-    const seconds = Math.ceil((until - books.now.getTime()) / 1000);
     if (seconds > 0)
       throw new Refusal('RATE_LIMITED', `Too many failed attempts. Try again in ${seconds} seconds.`);
   }
 
-  /** Only guesses count beyond the user, so that a rush on a used-up code locks out nobody else. */
-  countFailure(books: Books, wasGuess: boolean): void {
-    for (const key of wasGuess ? [this.userId, this.#network, TENANT] : [this.userId]) {
+  /**
+   * Beyond the user, each code counts once, so that a rush on a used-up one locks out nobody else.
+   * Whether it exists plays no part, or the limits would tell.
+   */
+  countFailure(books: Books, codeHash: string): void {
+    const code = codeHash.slice(0, 8);
+    for (const key of [this.userId, this.#network, TENANT]) {
       if (!key) continue;
-      const failures = [...recent(books, key), books.now.getTime()].slice(-ALLOWED.tenant);
+      const earlier = recent(books, key);
+      if (key !== this.userId && earlier.some(([, known]) => known === code)) continue;
+      const failures: Failure[] = [
+        ...earlier.slice(1 - ALLOWED.tenant.newcomers),
+        [books.now.getTime(), code],
+      ];
       books.put(redeemThrottles, { tenantId: books.tenantId, key, failures, lastAt: books.now });
     }
   }
 }
 
-const recent = (books: Books, key: string): number[] =>
+type Failure = RedeemThrottleRow['failures'][number];
+
+const recent = (books: Books, key: string): Failure[] =>
   (books.findOne(throttleByKey, key)?.failures ?? []).filter(
-    (at) => at > books.now.getTime() - WINDOW_SECONDS * 1000,
+    ([at]) => at > books.now.getTime() - WINDOW_SECONDS * 1000,
   );

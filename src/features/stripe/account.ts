@@ -11,8 +11,12 @@ import * as input from '../inputs.js';
 import { commandOf, type Desk, type Step } from '../use-case.js';
 import { toStripeAmount } from './amounts.js';
 
-/** The longest that Stripe keeps a Checkout session open. */
-export const CHECKOUT_SECONDS = SECONDS_A_DAY;
+/** Stripe keeps a session open for half an hour to a day. A minute more allows for the clocks. */
+export const SHORTEST_SESSION_SECONDS = 31 * 60;
+
+/** A Stripe order ends with its session, so it must leave time to open one. */
+export const stripeOrderSeconds = (wanted: number): number =>
+  Math.min(Math.max(wanted, 3600), SECONDS_A_DAY - 60);
 
 const ownAccount = lookupBy(stripeAccounts, 'tenantId');
 const lockedAccount = lookupBy(stripeAccounts, 'tenantId', { locks: true });

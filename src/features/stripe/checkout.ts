@@ -2,13 +2,14 @@ import type Stripe from 'stripe';
 import { z } from 'zod';
 import { orderStatus } from '../../core/orders.js';
 import { invalid, Refusal } from '../../core/refusal.js';
-import { addSeconds } from '../../core/time.js';
+import { addSeconds, hasPassed } from '../../core/time.js';
 import type { OrderRow } from '../../db/rows.js';
 import { sql } from '../../db/sql.js';
 import type { Command } from '../../ledger/command.js';
 import type { Caller } from '../access/caller.js';
 import * as input from '../inputs.js';
 import { existingOrder, orderById } from '../orders/order.js';
+import { SHORTEST_SESSION_SECONDS } from './account.js';
 import { toStripeAmount } from './amounts.js';
 import { type Connection, connect, type StripeTools } from './connection.js';
 import { FIRST_CHECK_SECONDS } from './sync.js';
@@ -44,13 +45,13 @@ export async function createCheckout(
       : await tools.ledger.read(caller.tenantId, payableOrder(given.orderId, caller));
   if (order instanceof Refusal) return order;
   const { tenantId } = order;
-  const storedUrl = async (): Promise<string | undefined> => {
-    const query = sql`SELECT url FROM checkouts WHERE tenant_id = ${tenantId} AND order_id = ${String(order.id)}::int8`;
-    return (await tools.database.prepared<{ url: string }>(query))[0]?.url;
-  };
-  const known = await storedUrl();
-  if (known) return { order, url: known };
+  const known = await checkoutOf(tools, order);
+  if (known) return { order, url: known.url };
+  if (hasPassed(order.expiresAt, addSeconds(tools.clock.now(), SHORTEST_SESSION_SECONDS))) {
+    return new Refusal('ORDER_CLOSED', 'The order is about to expire. Cancel it and order again.', 'orderId');
+  }
 
+  // Of two calls at once, one session is stored. Nobody ever sees the other's URL.
   const session = await openSession((await connect(tools, tenantId)) as Connection, order);
   if (session instanceof Refusal) return session;
   const now = tools.clock.now();
@@ -59,11 +60,30 @@ export async function createCheckout(
     VALUES (${tenantId}, ${String(order.id)}::int8, ${session.id}, ${session.url}, ${now.toISOString()}::timestamptz,
       ${addSeconds(now, FIRST_CHECK_SECONDS).toISOString()}::timestamptz)
     ON CONFLICT DO NOTHING`);
-  return { order, url: (await storedUrl()) as string };
+  // A cancellation meanwhile found no session to close.
+  const stillPayable = await tools.ledger.read(tenantId, payableOrder(order.id, caller));
+  return stillPayable instanceof Refusal
+    ? stillPayable
+    : { order, url: ((await checkoutOf(tools, order)) as Stored).url };
+}
+
+interface Stored {
+  sessionId: string;
+  url: string;
+}
+
+export async function checkoutOf(
+  { database }: StripeTools,
+  { tenantId, id }: OrderRow,
+): Promise<Stored | undefined> {
+  const [stored] = await database.prepared<Stored>(
+    sql`SELECT session_id AS "sessionId", url FROM checkouts WHERE tenant_id = ${tenantId} AND order_id = ${String(id)}::int8`,
+  );
+  return stored;
 }
 
 async function openSession(
-  { stripe, account, secrets }: Connection,
+  { stripe, account }: Connection,
   order: OrderRow,
 ): Promise<Stripe.Checkout.Session | Refusal> {
   const id = String(order.id);
@@ -73,6 +93,7 @@ async function openSession(
   const params: Stripe.Checkout.SessionCreateParams = {
     mode: 'payment',
     client_reference_id: id,
+    expires_at: Math.floor(order.expiresAt.getTime() / 1000),
     payment_intent_data: { metadata: { tollbook_order: id } },
     // The payment must be in the order's own currency.
     adaptive_pricing: { enabled: false },
@@ -90,13 +111,18 @@ async function openSession(
     cancel_url: account.cancelUrl ? withOrder(account.cancelUrl) : undefined,
   };
   try {
-    return await stripe.checkout.sessions.create(params, {
-      idempotencyKey: secrets.digest('checkout', id, order.createdAt.getTime()),
-    });
+    return await stripe.checkout.sessions.create(params);
   } catch (error) {
-    // Such as a price below Stripe's minimum, which no retry would cure.
-    if (error instanceof stripe.errors.StripeInvalidRequestError)
-      return invalid('orderId', `was refused by Stripe (${error.message})`);
+    // No retry would cure these: a price below Stripe's minimum, say, or a revoked key.
+    const { StripeInvalidRequestError, StripeAuthenticationError, StripePermissionError } = stripe.errors;
+    if (error instanceof StripeInvalidRequestError)
+      return new Refusal('INVALID_INPUT', `Stripe refused the order: ${error.message}`, 'orderId');
+    if (error instanceof StripeAuthenticationError || error instanceof StripePermissionError) {
+      return new Refusal(
+        'INVALID_INPUT',
+        `Stripe doesn't accept this shop's key. An admin must call configureStripe.`,
+      );
+    }
     throw error;
   }
 }

@@ -1,4 +1,5 @@
 // Brings an order into line with what Stripe says of it. Doing so again changes nothing.
+
 import type Stripe from 'stripe';
 import { Refusal } from '../../core/refusal.js';
 import { addDays, addSeconds, hasPassed } from '../../core/time.js';
@@ -6,6 +7,7 @@ import { type Sql, sql } from '../../db/sql.js';
 import type { Command } from '../../ledger/command.js';
 import type { Job } from '../jobs/runner.js';
 import { reportPayment } from '../orders/confirm.js';
+import { cancelIfPending } from '../orders/create.js';
 import { type RefundReport, reportRefunds } from '../orders/refunds.js';
 import { fromStripeAmount } from './amounts.js';
 import { type Connection, connect, type StripeTools } from './connection.js';
@@ -28,17 +30,29 @@ async function submit({ ledger, tenantId }: Connection, command: Command<unknown
 const whereSession = (tenantId: number, sessionId: string): Sql =>
   sql`WHERE tenant_id = ${tenantId} AND session_id = ${sessionId}`;
 
-/** Returns the session's order, or null for a session that Tollbook didn't make for this tenant. */
+/** Null for a session that Tollbook didn't make for this tenant. */
+async function orderOf({ database, tenantId }: Connection, sessionId: string): Promise<bigint | null> {
+  const [checkout] = await database.prepared<{ id: string }>(
+    sql`SELECT order_id::text AS id FROM checkouts ${whereSession(tenantId, sessionId)}`,
+  );
+  return checkout ? BigInt(checkout.id) : null;
+}
+
+/** For a session that can no longer pay. Its buyer is then free to order again. */
+export async function abandon(connection: Connection, sessionId: string): Promise<void> {
+  const orderId = await orderOf(connection, sessionId);
+  if (orderId === null) return;
+  await submit(connection, cancelIfPending(orderId));
+  await stopChecking(connection, sessionId);
+}
+
+/** Returns the session's order, if it has one. */
 export async function syncPayment(
   connection: Connection,
   session: Stripe.Checkout.Session,
 ): Promise<bigint | null> {
-  const { database, tenantId } = connection;
-  const [checkout] = await database.prepared<{ id: string }>(
-    sql`SELECT order_id::text AS id FROM checkouts ${whereSession(tenantId, session.id)}`,
-  );
-  if (!checkout) return null;
-  const orderId = BigInt(checkout.id);
+  const orderId = await orderOf(connection, session.id);
+  if (orderId === null) return null;
   // A delayed method completes the session days before it pays.
   if (session.payment_status !== 'paid') return orderId;
 
@@ -49,13 +63,18 @@ export async function syncPayment(
     currency,
   };
   await submit(connection, reportPayment({ orderId, provider: 'STRIPE', ...payment }));
-  await stopChecking(connection, session.id);
   return orderId;
 }
 
-async function stopChecking({ database, tenantId }: Connection, sessionId: string): Promise<void> {
+export async function stopChecking({ database, tenantId }: Connection, sessionId: string): Promise<void> {
   await database.prepared(sql`UPDATE checkouts SET check_at = NULL ${whereSession(tenantId, sessionId)}`);
 }
+
+/** Whether a delayed payment has come to nothing. The session must have its `payment_intent` expanded. */
+export const hasFailed = ({ status, payment_intent: payment }: Stripe.Checkout.Session): boolean =>
+  status === 'complete' &&
+  typeof payment === 'object' &&
+  ['canceled', 'requires_payment_method'].includes(payment?.status ?? '');
 
 /** Events come late, twice and out of order, so this reads the present state in place of any of them. */
 export async function syncRefunds(connection: Connection, paymentId: string): Promise<void> {
@@ -63,15 +82,23 @@ export async function syncRefunds(connection: Connection, paymentId: string): Pr
   const ofPayment = { payment_intent: paymentId, limit: 100 };
   const [session] = (await stripe.checkout.sessions.list(ofPayment)).data;
   const orderId = session ? await syncPayment(connection, session) : null;
-  if (orderId === null) return;
+  if (!session || orderId === null) return;
 
+  const paid = fromStripeAmount(session.amount_total ?? 0, session.currency ?? '');
   const reports: RefundReport[] = [];
   const add = (
     kind: RefundReport['kind'],
     { id, amount, currency }: Stripe.Refund | Stripe.Dispute,
     voided: boolean,
   ): void =>
-    void reports.push({ refundId: id, paymentId, kind, amount: fromStripeAmount(amount, currency), voided });
+    void reports.push({
+      refundId: id,
+      paymentId,
+      kind,
+      voided,
+      // One in another currency can't be compared, and so counts as the whole payment.
+      amount: currency === session.currency ? fromStripeAmount(amount, currency) : paid,
+    });
   for await (const refund of stripe.refunds.list(ofPayment))
     add('REFUND', refund, refund.status === 'failed' || refund.status === 'canceled');
   for await (const dispute of stripe.disputes.list(ofPayment)) {
@@ -103,11 +130,15 @@ async function check(tools: StripeTools, { tenantId, sessionId, createdMs }: Due
   );
 
   const connection = (await connect(tools, tenantId)) as Connection;
-  const session = await connection.stripe.checkout.sessions.retrieve(sessionId);
-  const paymentId = idOf(session.payment_intent);
-  if (session.status === 'expired') await stopChecking(connection, sessionId);
+  const session = await connection.stripe.checkout.sessions.retrieve(sessionId, {
+    expand: ['payment_intent'],
+  });
+  if (session.status === 'expired' || hasFailed(session)) return abandon(connection, sessionId);
+  const paymentId = session.payment_status === 'paid' && idOf(session.payment_intent);
+  if (!paymentId) return;
   // Whatever lost the payment's event may have lost a refund's too.
-  else if (session.payment_status === 'paid' && paymentId) await syncRefunds(connection, paymentId);
+  await syncRefunds(connection, paymentId);
+  await stopChecking(connection, sessionId);
 }
 
 /** Asks Stripe about sessions that no webhook has settled, less often as they age. */

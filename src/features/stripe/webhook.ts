@@ -3,7 +3,7 @@ import { Refusal } from '../../core/refusal.js';
 import { sql } from '../../db/sql.js';
 import * as input from '../inputs.js';
 import { type Connection, connect, type StripeTools } from './connection.js';
-import { idOf, syncPayment, syncRefunds } from './sync.js';
+import { abandon, idOf, stopChecking, syncPayment, syncRefunds } from './sync.js';
 
 export const STRIPE_WEBHOOK_PATH = '/stripe/webhook/';
 
@@ -30,6 +30,8 @@ export async function handleStripeWebhook(
   };
   if (object.object === 'checkout.session') {
     await syncPayment(connection, object);
+    if (object.payment_status === 'paid') await stopChecking(connection, object.id);
+    else if (/\.(expired|async_payment_failed)$/.test(event.type)) await abandon(connection, object.id);
   } else if (/^(refund\.|charge\.(refund|dispute))/.test(event.type)) {
     const paymentId = idOf(object.payment_intent);
     if (paymentId) await syncRefunds(connection, paymentId);

@@ -14,7 +14,7 @@ import { lookupBy, prefetch } from '../../ledger/lookup.js';
 import { taskByKey } from '../../ledger/lookups.js';
 import { post } from '../../ledger/postings.js';
 import { keyConflict } from '../../ledger/receipts.js';
-import { expectSources, getSource, openEntitlement } from '../../ledger/sources.js';
+import { expectSources, getSource, openEntitlement, originalOf } from '../../ledger/sources.js';
 import * as input from '../inputs.js';
 import { useCase } from '../use-case.js';
 import { type Payment, paymentsOf } from './payments.js';
@@ -129,6 +129,6 @@ function reissue(books: Books, expired: SourceRow, parts: Parts): SourceRow {
     bonusAmount: parts.bonus,
     paidAmount: parts.paid,
     origin: 'REFUND',
-    originId: String(expired.id),
+    originId: String(originalOf(expired)),
   });
 }

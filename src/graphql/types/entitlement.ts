@@ -28,7 +28,8 @@ export const EntitlementSourceEnum = describedEnum('EntitlementSource', 'Where a
   ADMIN_GRANT: 'An admin gave it.',
   CAMPAIGN: 'A campaign gave it.',
   MIGRATION: 'It came from another system.',
-  REFUND: 'It holds a refund to an entitlement that had expired, which `sourceId` names.',
+  REFUND:
+    'It holds a refund to an entitlement that had expired. `sourceId` names the one that was first granted.',
 });
 
 builder.prismaObjectFields(Entitlement, (t) => ({

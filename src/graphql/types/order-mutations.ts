@@ -1,8 +1,9 @@
 import type { InputFieldMap } from '@pothos/core';
 import { confirmOrder } from '../../features/orders/confirm.js';
-import { cancelOrder, createOrder } from '../../features/orders/create.js';
+import { createOrder } from '../../features/orders/create.js';
 import type { OrderResult } from '../../features/orders/order.js';
 import { refundOrder, voidOrderRefund } from '../../features/orders/refunds.js';
+import { cancelWithCheckout } from '../../features/stripe/cancel.js';
 import type { Inputs } from '../builder.js';
 import {
   idempotencyKeyInput,
@@ -55,9 +56,10 @@ mutation('createOrder', {
 });
 
 mutation('cancelOrder', {
-  description: 'Cancels an unpaid order. A payment that still arrives is honoured.',
+  description:
+    'Cancels an unpaid order, and closes its Stripe page. A payment that still arrives is honoured.',
   allow: customers,
-  useCase: cancelOrder,
+  perform: (context, input) => cancelWithCheckout(input, context, context.stripeTools),
   input: (t) => ({ ...orderIdInput(t), ...reasonInput(t) }),
   payload: OrderPayload,
 });

@@ -247,7 +247,10 @@ builder.queryFields((t) => ({
     type: OrderPaymentConnection,
     description: 'The payments that were reported.',
     args: {
-      mismatched: t.arg.boolean({ description: 'Only those that granted nothing, or only the others.' }),
+      mismatched: t.arg.boolean({
+        description:
+          'Only those that have not paid their order, not even when reported again; or only those that have.',
+      }),
       ...pageArgs(t.arg),
     },
     resolve: (_, args, context) => readPage(context, paymentList(args.mismatched), args),

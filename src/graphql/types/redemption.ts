@@ -37,7 +37,7 @@ const RedemptionFailure = describedEnum<RedeemFailure>(
     WRONG_CHANNEL: 'None of its channels was stated.',
     SIGNED_UP_TOO_EARLY: 'The user had signed up too long before.',
     PACKAGE_UNAVAILABLE: 'Its package was archived, or neither on sale nor redeemable.',
-    NOT_STACKABLE: `Its package doesn't stack, and the owner had a live one.`,
+    NOT_STACKABLE: `Its package doesn't stack, and the owner had a live one; or its membership would have added nothing.`,
     NO_ORGANIZATION: 'The user was not a member of the organization that would get it.',
     TOO_MANY_MEMBERSHIPS: 'The user had as many memberships as one can have.',
   },

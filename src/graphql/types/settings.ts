@@ -11,7 +11,8 @@ const ABOUT = {
   welcomeCredit: 'The bonus that each new user gets, in the default currency.',
   maxTaskAmount: 'The most that one task may cost.',
   timeZone: `The tenant's time zone, such as \`Asia/Shanghai\`.`,
-  orderTtlSeconds: 'How long an unpaid order stays pending. For a Stripe order it is at most a day.',
+  orderTtlSeconds:
+    'How long an unpaid order stays pending. For a Stripe order it is from an hour to just under a day.',
 };
 
 const Settings = builder.objectRef<TenantRow>('Settings').implement({

@@ -10,7 +10,6 @@ import { orders } from '../../db/sales-tables.js';
 import { sql } from '../../db/sql.js';
 import { openUser, refuseIfDisabled } from '../../ledger/accounts.js';
 import type { Books } from '../../ledger/books.js';
-import type { Command } from '../../ledger/command.js';
 import { type Lookup, lookupBy } from '../../ledger/lookup.js';
 import { accountById, membershipsOfUser } from '../../ledger/lookups.js';
 import { keyConflict, meaningOf } from '../../ledger/receipts.js';
@@ -21,7 +20,7 @@ import { isOnSale, packageByKey } from '../packages/packages.js';
 import { packTerms } from '../packages/terms.js';
 import { checkStripeCanCharge, stripeOrderSeconds } from '../stripe/account.js';
 import { useCase } from '../use-case.js';
-import { existingOrder, type OrderResult, orderById } from './order.js';
+import type { OrderResult } from './order.js';
 
 const orderByKey = lookupBy(orders, 'key');
 
@@ -150,25 +149,3 @@ function packageSale(books: Books, { userId, organizationId }: Given, key: strin
   }
   return { ...offer, price, priceCurrency };
 }
-
-export const cancelOrder = useCase(
-  z.object({ orderId: input.rowId, reason: input.text.nullish() }),
-  ({ orderId }, { caller }) => ({
-    logAs: { action: 'cancelOrder', target: `order:${orderId}` },
-    guess: (guess) => guess.add(orderById, String(orderId)),
-    decide(books): OrderResult {
-      const order = existingOrder(books, orderId, caller);
-      if (order.paidAt) throw new Refusal('ORDER_CLOSED', 'The order is already paid.', 'orderId');
-      if (order.state === 'CANCELED') return { order, replayed: true };
-      return { order: books.put(orders, { ...order, state: 'CANCELED' }), replayed: false };
-    },
-  }),
-);
-
-export const cancelIfPending = (orderId: bigint): Command<void> => ({
-  guess: (guess) => guess.add(orderById, String(orderId)),
-  decide(books) {
-    const order = existingOrder(books, orderId);
-    if (orderStatus(order, books.now) === 'PENDING') books.put(orders, { ...order, state: 'CANCELED' });
-  },
-});

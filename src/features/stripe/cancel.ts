@@ -1,7 +1,7 @@
 import type Stripe from 'stripe';
 import { Refusal } from '../../core/refusal.js';
 import type { OrderRow } from '../../db/rows.js';
-import { cancelOrder } from '../orders/create.js';
+import { cancelOrder } from '../orders/cancel.js';
 import type { OrderResult } from '../orders/order.js';
 import type { Desk } from '../use-case.js';
 import { checkoutOf } from './checkout.js';

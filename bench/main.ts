@@ -1,10 +1,9 @@
 // Settlements a second through the whole API, beside pgbench's TPC-B on the same cluster in the same run.
-import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import pg from 'pg';
-import { type Cluster, startPostgres } from '../scripts/throwaway-postgres.js';
+import type { Cluster } from '../scripts/throwaway-postgres.js';
+import { ask, newDatabase, withCluster } from './cluster.js';
 import { MODES, measure } from './load.js';
-import { startServer } from './server.js';
+import { newEnvironment, startServer } from './server.js';
 import { measureTpcb } from './tpcb.js';
 import { type Shape, Workload } from './workload.js';
 
@@ -34,18 +33,6 @@ interface Row {
   target?: number | undefined;
 }
 
-async function ask(url: string, query: string): Promise<string> {
-  const client = new pg.Client(url);
-  await client.connect();
-  const { rows } = await client.query({ text: query, rowMode: 'array' }).finally(() => client.end());
-  return String(rows[0]?.[0]);
-}
-
-async function newDatabase(cluster: Cluster, name: string): Promise<string> {
-  await ask(cluster.url('postgres'), `CREATE DATABASE ${name}`);
-  return cluster.url(name);
-}
-
 async function benchShape(cluster: Cluster, shape: Shape): Promise<Row[]> {
   const tpcb = measureTpcb(await newDatabase(cluster, `tpcb_${shape}`), TPCB_SCALE[shape], SECONDS);
   console.log(
@@ -54,7 +41,7 @@ async function benchShape(cluster: Cluster, shape: Shape): Promise<Row[]> {
 
   const databaseUrl = await newDatabase(cluster, `tollbook_${shape}`);
   const server = await startServer(
-    options.embedded ? undefined : databaseUrl,
+    newEnvironment(options.embedded ? undefined : databaseUrl),
     options.profile ? ['--cpu-prof', `--cpu-prof-name=${shape}.cpuprofile`] : [],
   );
   try {
@@ -88,20 +75,9 @@ async function benchShape(cluster: Cluster, shape: Shape): Promise<Row[]> {
   }
 }
 
-const cluster = await startPostgres(['fsync=on', 'synchronous_commit=on']);
-process.once('SIGINT', () => {
-  cluster.stop();
-  process.exit(130);
-});
-try {
-  const version = await ask(cluster.url('postgres'), 'SHOW server_version');
-  console.log(
-    `${cpus().length} x ${cpus()[0]?.model}, Node.js ${process.versions.node}, PostgreSQL ${version}`,
-  );
+await withCluster(async (cluster) => {
   const rows: Row[] = [];
   for (const shape of options.shape) rows.push(...(await benchShape(cluster, shape as Shape)));
   console.table(rows);
   if (rows.some((row) => row['over TPC-B'] < (row.target ?? 0))) process.exitCode = 1;
-} finally {
-  cluster.stop();
-}
+});

@@ -9,6 +9,7 @@ import { createInterface } from 'node:readline';
 export interface Server {
   url: string;
   env: NodeJS.ProcessEnv;
+  pid: number;
   /** For scratch files and an embedded database. `stop` deletes it. */
   folder: string;
   /** Calls the admin endpoint, and throws on any error or refusal. */
@@ -20,17 +21,45 @@ export interface Server {
 export const isClean = (answer: string): boolean =>
   answer.startsWith('{"data":{') && !answer.includes('"errors"') && !answer.includes('"refusal":{');
 
-/** Starts the built server as users do, embedded if there is no URL. `nodeOptions` can turn a profiler on. */
-export async function startServer(databaseUrl: string | undefined, nodeOptions: string[]): Promise<Server> {
-  const adminKey = randomBytes(24).toString('hex');
-  const folder = mkdtempSync(join(tmpdir(), 'tollbook-bench-'));
-  const env = {
-    DATABASE_URL: databaseUrl,
-    TOLLBOOK_DATA_DIR: folder,
-    PORT: '0',
-    TOLLBOOK_ADMIN_KEY: adminKey,
-    TOLLBOOK_SECRET: randomBytes(24).toString('hex'),
+export const adminOf =
+  (url: string, adminKey: string): Server['admin'] =>
+  async (query, variables) => {
+    const response = await fetch(`${url}/admin/graphql`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${adminKey}`, 'content-type': 'application/json' },
+      body: JSON.stringify({ query, variables }),
+    });
+    const answer = await response.text();
+    if (!isClean(answer)) throw new Error(`A request failed: ${answer.slice(0, 500)}`);
+    return JSON.parse(answer).data;
   };
+
+/** Sends inputs through a batch mutation, as many a request as it takes. */
+export async function inBatches(
+  admin: Server['admin'],
+  mutation: string,
+  inputType: string,
+  inputs: object[],
+): Promise<void> {
+  const query = `mutation ($inputs: [${inputType}!]!) { ${mutation}(inputs: $inputs) { refusal { code } } }`;
+  for (let start = 0; start < inputs.length; start += 500)
+    await admin(query, { inputs: inputs.slice(start, start + 500) });
+}
+
+/** The environment of a new installation, embedded if there is no URL. */
+export const newEnvironment = (databaseUrl: string | undefined) => ({
+  DATABASE_URL: databaseUrl,
+  TOLLBOOK_DATA_DIR: mkdtempSync(join(tmpdir(), 'tollbook-bench-')),
+  PORT: '0',
+  TOLLBOOK_ADMIN_KEY: randomBytes(24).toString('hex'),
+  TOLLBOOK_SECRET: randomBytes(24).toString('hex'),
+});
+
+export type Environment = ReturnType<typeof newEnvironment>;
+
+/** Starts the built server as users do. `nodeOptions` can turn a profiler on. */
+export async function startServer(env: Environment, nodeOptions: string[] = []): Promise<Server> {
+  const { TOLLBOOK_ADMIN_KEY: adminKey, TOLLBOOK_DATA_DIR: folder } = env;
   const child = spawn(process.execPath, [...nodeOptions, 'dist/cli/main.js', 'serve'], { env });
   const exited = once(child, 'exit');
   createInterface(child.stderr).on('line', (line) => line.startsWith('{"level":30') || console.error(line));
@@ -42,16 +71,8 @@ export async function startServer(databaseUrl: string | undefined, nodeOptions: 
     url,
     env,
     folder,
-    async admin(query, variables) {
-      const response = await fetch(`${url}/admin/graphql`, {
-        method: 'POST',
-        headers: { authorization: `Bearer ${adminKey}`, 'content-type': 'application/json' },
-        body: JSON.stringify({ query, variables }),
-      });
-      const answer = await response.text();
-      if (!isClean(answer)) throw new Error(`A request failed: ${answer.slice(0, 500)}`);
-      return JSON.parse(answer).data;
-    },
+    pid: child.pid as number,
+    admin: adminOf(url, adminKey),
     async stop() {
       child.kill('SIGTERM');
       await exited;

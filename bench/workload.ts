@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { formatAmount, parseAmount } from '../src/core/amount.js';
-import type { Server } from './server.js';
+import { inBatches, type Server } from './server.js';
 
 export type Shape = 'spread' | 'hot';
 
@@ -38,19 +38,22 @@ export class Workload {
       await this.server.admin(
         `mutation { saveOrganization(input: { id: "${ORGANIZATION.id}" }) { refusal { code } } }`,
       );
-      await this.#batches(
+      await inBatches(
+        this.server.admin,
         'addMembers',
         'AddMemberInput',
         this.#users.map((userId) => ({ organizationId: ORGANIZATION.id, userId })),
       );
     }
     const gifts = owners.map((owner) => ({ owner, idempotencyKey: owner.id }));
-    await this.#batches(
+    await inBatches(
+      this.server.admin,
       'creditWallets',
       'CreditWalletInput',
       gifts.map((gift) => ({ ...gift, amount: FUNDS, type: 'RECHARGE' })),
     );
-    await this.#batches(
+    await inBatches(
+      this.server.admin,
       'grantEntitlements',
       'GrantEntitlementInput',
       gifts.map((gift) => ({ ...gift, paidAmount: FUNDS, resourceType: 'text' })),
@@ -95,13 +98,6 @@ export class Workload {
       accounts.push(...nodes);
       if (!pageInfo.hasNextPage) return accounts;
       after = pageInfo.endCursor;
-    }
-  }
-
-  async #batches(mutation: string, inputType: string, inputs: object[]): Promise<void> {
-    const query = `mutation ($inputs: [${inputType}!]!) { ${mutation}(inputs: $inputs) { refusal { code } } }`;
-    for (let start = 0; start < inputs.length; start += 500) {
-      await this.server.admin(query, { inputs: inputs.slice(start, start + 500) });
     }
   }
 }

@@ -1,21 +1,14 @@
-import { parse } from 'csv-parse/sync';
 import { normalizeCode } from '../core/redeem.js';
 import { Refusal } from '../core/refusal.js';
 import { SetupError } from '../db/setup-error.js';
 import { check } from '../features/inputs.js';
 import { ownCode } from '../features/redeem/codes.js';
+import { allRowsOf, findTable, MANGLED } from './csv-table.js';
 
-const SEPARATORS = [',', ';', '\t', '|'];
 const CODE_HEADING = /^((REDEEM|REDEMPTION|PROMO|COUPON|VOUCHER|GIFT)_?)?CODES?$|^(兑换码|卡密)$/;
 /** Columns that look like terms of each code's own, which would silently not apply. */
 const TERMS_HEADING =
   /AMOUNT|VALUE|CREDIT|PACKAGE|EXPIR|VALID|USES|USED|STATUS|ACTIVE|金额|额度|面值|过期|有效|次数|状态/;
-const SUM_LABEL = /^((GRAND|SUB)?TOTALS?|SUM|COUNT|合计|总计)(:.*)?$/;
-/** What a spreadsheet makes of a long code that has only digits, or of a formula that failed. */
-const MANGLED = /^(\d([.,]\d+)?E\+\d+|#(N\/A|[A-Z/0]+[!?]|#+)|=.*)$/i;
-
-/** The two ways in which people keep a spreadsheet from dropping leading zeros. */
-const unwrapped = (cell: string): string => cell.replace(/^="(.*)"$|^'(.*)$/, '$1$2');
 
 export interface CodeColumn {
   /** The heading, or else one that means "code". */
@@ -29,31 +22,6 @@ export interface FileCode {
   line: number;
 }
 
-interface FileRow {
-  cells: string[];
-  line: number;
-}
-
-function rowsOf(text: string, delimiter: string): FileRow[] {
-  const options = {
-    delimiter,
-    record_delimiter: ['\r\n', '\n', '\r'],
-    info: true,
-    relax_column_count: true,
-    relax_quotes: true,
-    trim: true,
-  };
-  try {
-    const records = parse(text, options) as unknown as { record: string[]; info: { lines: number } }[];
-    return records
-      .map(({ record, info }) => ({ cells: record.map(unwrapped), line: info.lines }))
-      .filter(({ cells }) => cells.some(Boolean));
-  } catch {
-    // With the wrong separator, quotes seem to be in the wrong places. The parser's message would quote a code.
-    return [];
-  }
-}
-
 /** The codes of a CSV file, each checked. No message quotes one. */
 export function readCodes(text: string, options: CodeColumn): FileCode[] {
   const codes = options.header ? underHeading(text, options.column) : plainList(text);
@@ -64,7 +32,7 @@ export function readCodes(text: string, options: CodeColumn): FileCode[] {
     const normalized = normalizeCode(code);
     if (checked instanceof Refusal)
       throw new SetupError(`Line ${line}: ${checked.message.replace('input', 'a code')}`);
-    if (MANGLED.test(code))
+    if (MANGLED.test(code) || code.startsWith('='))
       throw new SetupError(
         `Line ${line}: a spreadsheet has rounded this code, or left a formula or an error in its place. Format the column as text and export it again.`,
       );
@@ -80,17 +48,10 @@ export function readCodes(text: string, options: CodeColumn): FileCode[] {
 function underHeading(text: string, column: string | undefined): FileCode[] {
   const isHeading = (cell: string): boolean =>
     column ? normalizeCode(cell) === normalizeCode(column) : CODE_HEADING.test(normalizeCode(cell));
-  // The separator under which the heading's row has the most cells. A title above it has one, and may look like it.
-  const [table] = SEPARATORS.flatMap((separator) => {
-    const rows = rowsOf(text, separator);
-    return rows
-      .filter(({ cells }) => cells.some(isHeading))
-      .slice(0, 2)
-      .map((heading) => ({ rows, heading, width: heading.cells.filter(Boolean).length }));
-  }).sort((a, b) => b.width - a.width);
+  const table = findTable(text, (cells) => cells.some(isHeading));
   if (!table) {
     throw new SetupError(
-      `No column is headed "${column ?? 'code'}", or the file has an unclosed quote. Name the column with --column, or give --no-header for a plain list of codes.`,
+      `No column is headed "${column ?? 'code'}". Name the column with --column, or give --no-header for a plain list of codes.`,
     );
   }
 
@@ -106,21 +67,14 @@ function underHeading(text: string, column: string | undefined): FileCode[] {
       `The column "${terms}" would be ignored, since all codes get the terms on the command line. If that is right, add --column "${heading.cells[index]}".`,
     );
   }
-  const isSum = ({ cells }: FileRow): boolean =>
-    SUM_LABEL.test(normalizeCode((cells.find(Boolean) ?? '').replace(/ +\d+$/, '')));
-  const repeatsHeading = ({ cells }: FileRow): boolean => cells.join() === heading.cells.join();
-  return rows
-    .filter((row) => row.line > heading.line && !repeatsHeading(row) && !(row === rows.at(-1) && isSum(row)))
-    .map(({ cells, line }) => {
-      if (cells.slice(heading.cells.length).some(Boolean))
-        throw new SetupError(`Line ${line} has more cells than the heading.`);
-      if (!cells[index]) throw new SetupError(`Line ${line} has no code.`);
-      return { code: cells[index], line };
-    });
+  return rows.map(({ cells, line }) => {
+    if (!cells[index]) throw new SetupError(`Line ${line} has no code.`);
+    return { code: cells[index], line };
+  });
 }
 
 function plainList(text: string): FileCode[] {
-  return rowsOf(text, ',').map(({ cells, line }, index) => {
+  return allRowsOf(text, ',').map(({ cells, line }, index) => {
     const [code = '', ...more] = cells.filter(Boolean);
     if (more.length > 0 || /[;\t|]/.test(code))
       throw new SetupError(`Line ${line} has several cells, but --no-header needs one code a line.`);

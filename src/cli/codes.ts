@@ -1,15 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import { LIMITS } from '../core/limits.js';
 import { SetupError } from '../db/setup-error.js';
 import { CreateRedeemCodesDocument, type CreateRedeemCodesInput } from '../sdk/generated.js';
-import { type CodeColumn, type FileCode, readCodes } from './codes-csv.js';
+import { type CodeColumn, readCodes } from './codes-csv.js';
+import { readText } from './csv-table.js';
 import { asOperator } from './operator.js';
+import { requestParts } from './request-parts.js';
 
 type Terms = Omit<CreateRedeemCodesInput, 'idempotencyKey' | 'count' | 'codes'> & { tenant?: string };
-
-/** Leaves room in a request for the query and the terms. */
-const CODE_BYTES_A_CALL = LIMITS.requestBytes - 100_000;
 
 /** The options are the input's fields, in the command line's spelling. */
 const withFlags = (message: string): string =>
@@ -41,7 +39,7 @@ export async function importCodes(
   let added = 0;
   let known = 0;
   await asOperator(tenant ?? null, async ({ request, secrets }) => {
-    for (const part of partsOf(codes)) {
+    for (const part of requestParts(codes, ({ code }) => code, LIMITS.codesABatch)) {
       const input = { ...terms, codes: part.map(({ code }) => code) };
       const idempotencyKey = secrets.digest('import', JSON.stringify(Object.entries(input).sort()));
       const { createRedeemCodes: made } = await request(CreateRedeemCodesDocument, {
@@ -63,29 +61,4 @@ export async function importCodes(
     }
   });
   console.log(`Imported ${added} codes.${known > 0 ? ` An earlier run had imported ${known}.` : ''}`);
-}
-
-async function readText(file: string): Promise<string> {
-  const bytes = await readFile(file);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new SetupError(`${file} is not UTF-8 text. Save it as "CSV UTF-8".`);
-  }
-}
-
-/** As few calls as the limits of a request allow. */
-function partsOf(codes: readonly FileCode[]): FileCode[][] {
-  const parts: FileCode[][] = [];
-  let bytes = Number.POSITIVE_INFINITY;
-  for (const code of codes) {
-    const size = Buffer.byteLength(JSON.stringify(code.code)) + 1;
-    if (bytes + size > CODE_BYTES_A_CALL || parts.at(-1)?.length === LIMITS.codesABatch) {
-      parts.push([]);
-      bytes = 0;
-    }
-    parts.at(-1)?.push(code);
-    bytes += size;
-  }
-  return parts;
 }

@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
-import { Command } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import { SetupError } from '../db/setup-error.js';
+import { EXPORT_NAMES } from '../features/exports/names.js';
+import { decimalOption, withAccount, withPeriod, withReport } from './books-options.js';
 import { wholeNumber, withCodeTerms } from './codes-options.js';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
@@ -53,6 +55,40 @@ withCodeTerms(codes.command('import').argument('<file>', 'a UTF-8 CSV file with 
   .option('--column <heading>', 'the column that has the codes')
   .option('--no-header', 'the file is a plain list, with one code a line')
   .action(async (file, options) => (await import('./codes.js')).importCodes(file, options));
+
+withPeriod(withAccount(program.command('audit')))
+  .description('check that the books add up, and exit with 1 if not; works while the server runs')
+  .option('--last', 'show the last full audit, and run none')
+  .option('--json', 'print the result as JSON')
+  .action(async (options) => (await import('./audit.js')).audit(options));
+
+withPeriod(
+  program.command('compare').argument('<file>', 'a UTF-8 CSV file with the columns "task id" and "amount"'),
+)
+  .description(`print how a gateway's log differs from the books, as CSV, and exit with 1 if it does`)
+  .option('--id-column <heading>', 'the column that has the task ids')
+  .option('--amount-column <heading>', 'the column that has the amounts')
+  .addOption(decimalOption)
+  .option('--net-of-refunds', 'compare with what is left after refunds')
+  .option('--tolerance <amount>', 'accept differences up to this, and round amounts to 9 places')
+  .action(async (file, options) => (await import('./compare.js')).compare(file, options));
+
+withReport(
+  withPeriod(withAccount(program.command('export').addArgument(new Argument('<what>').choices(EXPORT_NAMES))))
+    .description('print records or a report as CSV or JSON Lines; works while the server runs')
+    .addOption(
+      new Option('--format <format>', `(default: csv, or as the output's name says)`).choices([
+        'csv',
+        'jsonl',
+      ]),
+    )
+    .option('-o, --output <file>', 'write to this file, which appears only once it is whole')
+    .option('--campaign <name>', 'for codes, redemptions and reports: only this campaign')
+    .option(
+      '--by <time>',
+      'for tasks: whether the period goes by when they were created (default) or settled',
+    ),
+).action(async (name, options) => (await import('./export.js')).exportData(name, options));
 
 try {
   await program.parseAsync();

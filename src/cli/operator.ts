@@ -1,10 +1,15 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import type { Readable } from 'node:stream';
+import { json } from 'node:stream/consumers';
 import type { TypedDocumentNode } from '@graphql-typed-document-node/core';
 import { print } from 'graphql';
 import { addSeconds } from '../core/time.js';
 import { SetupError } from '../db/setup-error.js';
 import { Secrets } from '../features/access/secrets.js';
 import { signToken } from '../features/access/tokens.js';
+import { EXPORT_PATH } from '../features/exports/names.js';
 import { App } from '../server/app.js';
 import { type Config, readConfig } from '../server/config.js';
 import { DataFolder, FolderInUse } from '../server/data-folder.js';
@@ -18,6 +23,13 @@ export type Request = <Data, Variables>(
   variables: Variables,
 ) => Promise<Data>;
 
+export interface Operator {
+  request: Request;
+  /** Starts an export, such as `tasks.csv`. Reading it fails if it breaks off. */
+  download(file: string, parameters: Record<string, string>): Promise<Readable>;
+  secrets: Secrets;
+}
+
 interface Target {
   url: string;
   secrets: Secrets;
@@ -28,7 +40,7 @@ interface Target {
 /** Runs `work` as an admin, on the server that holds the data folder, or else on one in this process. */
 export async function asOperator<Result>(
   tenantKey: string | null,
-  work: (operator: { request: Request; secrets: Secrets }) => Promise<Result>,
+  work: (operator: Operator) => Promise<Result>,
 ): Promise<Result> {
   const config = readConfig(process.env);
   const target = await startOwn(config).catch((error) => {
@@ -36,8 +48,22 @@ export async function asOperator<Result>(
     throw error;
   });
   try {
-    const request: Request = (document, variables) => send(target, tenantKey, print(document), variables);
-    return await work({ request, secrets: target.secrets });
+    const request: Request = async (document, variables) => {
+      const body = JSON.stringify({ query: print(document), variables });
+      return dataOf(await call(target, tenantKey, ENDPOINT_PATHS.admin, body));
+    };
+    const download: Operator['download'] = async (file, parameters) => {
+      const response = await call(
+        target,
+        tenantKey,
+        `${EXPORT_PATH}${file}?${new URLSearchParams(parameters)}`,
+      );
+      return response.statusCode === 200 ? response : dataOf(response);
+    };
+    return await work({ request, download, secrets: target.secrets });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ECONNRESET') throw error;
+    throw new SetupError(`The server at ${target.url} broke off its answer. What came of it is not whole.`);
   } finally {
     await target.close();
   }
@@ -66,36 +92,37 @@ function findRunning(config: Config): Target {
   return { url, secrets: new Secrets(secret), now: () => new Date(), close: async () => {} };
 }
 
-interface Answer<Data> {
-  data: Data;
-  errors?: { message: string }[];
+async function dataOf<Data>(response: IncomingMessage): Promise<Data> {
+  const { data, errors } = (await json(response)) as { data: Data; errors?: { message: string }[] };
+  if (errors) throw new SetupError(errors.map(({ message }) => message).join('\n'));
+  return data;
 }
 
-async function send<Data>(
+/** Not with `fetch`, which gives up on an audit that takes more than five minutes. */
+async function call(
   target: Target,
   tenantKey: string | null,
-  query: string,
-  variables: unknown,
-): Promise<Data> {
+  path: string,
+  body?: string,
+): Promise<IncomingMessage> {
   const token = await signToken(
     target.secrets,
     { kind: 'operator', tenantKey },
     addSeconds(target.now(), TOKEN_SECONDS),
   );
-  const response = await fetch(target.url + ENDPOINT_PATHS.admin, {
-    method: 'POST',
+  const request = httpRequest(target.url + path, {
+    method: body === undefined ? 'GET' : 'POST',
     headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-    body: JSON.stringify({ query, variables }),
-  }).catch(() => {
-    throw new SetupError(`The server at ${target.url} doesn't answer. Try again shortly.`);
+    agent: false,
   });
-  const { data, errors } = (await response.json()) as Answer<Data>;
-  if (response.status === 401) {
-    if (tenantKey === null) throw new SetupError(`TOLLBOOK_SECRET is not the running server's.`);
-    // If the first tenant lets us in, the secret is right.
-    await send(target, null, '{ __typename }', {});
-    throw new SetupError(`There is no tenant "${tenantKey}".`);
-  }
-  if (errors) throw new SetupError(errors.map(({ message }) => message).join('\n'));
-  return data;
+  const [response] = (await once(request.end(body), 'response').catch(() => {
+    throw new SetupError(`The server at ${target.url} doesn't answer. Try again shortly.`);
+  })) as [IncomingMessage];
+  // The response tells of any later failure.
+  request.on('error', () => {});
+  if (response.statusCode !== 401) return response;
+  if (tenantKey === null) throw new SetupError(`TOLLBOOK_SECRET is not the running server's.`);
+  // If the first tenant lets us in, the secret is right.
+  await dataOf(await call(target, null, ENDPOINT_PATHS.admin, '{"query":"{ __typename }"}'));
+  throw new SetupError(`There is no tenant "${tenantKey}".`);
 }

@@ -30,6 +30,12 @@ export const LIMITS = {
   queryCost: 200_000,
   subscriptionCost: 10_000,
   listedRows: 50_000,
+  reportPeriods: 10_000,
+  reportRows: 10_000,
+  reportGroups: 250_000,
+  findingsOfAKind: 1000,
+  loggedTasks: 10_000,
+  exportsAtOnce: 4,
   subscriptions: 100,
   queuedCommands: 20_000,
 } as const;

@@ -1,9 +1,10 @@
 import { type Amount, formatAmount, min, shareOf, sumOf } from './amount.js';
 import { Refusal } from './refusal.js';
 import { type Parts, totalOf } from './source.js';
+import { refundedValueParts, type ValueParts } from './value-parts.js';
 
 /** What a source gave for a task, in its own unit, and the value that this paid. */
-export interface Taken extends Parts {
+export interface Taken extends Parts, ValueParts {
   resourceType: string | null;
   value: Amount;
 }
@@ -13,6 +14,10 @@ export interface Share {
   payment: number;
   value: Amount;
 }
+
+type Returned = Parts & ValueParts;
+
+const NOTHING: Returned = { bonus: 0n, paid: 0n, bonusValue: 0n, debtValue: 0n };
 
 export interface RefundRequest {
   /** Null for all that is left. */
@@ -25,7 +30,7 @@ export function planRefund(
   payments: readonly Taken[],
   earlier: readonly Share[],
   request: RefundRequest,
-): (Share & Parts)[] {
+): (Share & Returned)[] {
   const refunded = new Map<number, Amount>();
   for (const share of earlier) refunded.set(share.payment, (refunded.get(share.payment) ?? 0n) + share.value);
 
@@ -46,19 +51,21 @@ export function planRefund(
     );
   }
 
-  const shares: (Share & Parts)[] = [];
+  const shares: (Share & Returned)[] = [];
   let left = amount;
   for (const { taken, payment, before } of open) {
     // The last refund also returns units that paid too little to count as any value.
     if (left === 0n && amount < refundable) break;
     const value = min(left, taken.value - (before ?? 0n));
-    const earlierParts = before === undefined ? { bonus: 0n, paid: 0n } : returnedAt(taken, before);
+    const earlierParts = before === undefined ? NOTHING : returnedAt(taken, before);
     const parts = returnedAt(taken, (before ?? 0n) + value);
     shares.push({
       payment,
       value,
       bonus: parts.bonus - earlierParts.bonus,
       paid: parts.paid - earlierParts.paid,
+      bonusValue: parts.bonusValue - earlierParts.bonusValue,
+      debtValue: parts.debtValue - earlierParts.debtValue,
     });
     left -= value;
   }
@@ -66,8 +73,8 @@ export function planRefund(
 }
 
 /** All that has gone back once `value` is refunded. Rounding this total keeps the last refund exact. */
-function returnedAt(taken: Taken, value: Amount): Parts {
+function returnedAt(taken: Taken, value: Amount): Returned {
   const units = value === taken.value ? totalOf(taken) : shareOf(totalOf(taken), value, taken.value);
   const paid = min(units, taken.paid);
-  return { paid, bonus: units - paid };
+  return { paid, bonus: units - paid, ...refundedValueParts(taken, value) };
 }

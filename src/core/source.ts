@@ -30,6 +30,10 @@ export type EntitlementStatus = 'PENDING' | 'ACTIVE' | 'USED_UP' | 'EXPIRED' | '
 
 export const totalOf = (parts: Parts): Amount => parts.bonus + parts.paid;
 
+export const NO_PARTS: Parts = { bonus: 0n, paid: 0n };
+export const plus = (a: Parts, b: Parts): Parts => ({ bonus: a.bonus + b.bonus, paid: a.paid + b.paid });
+export const minus = (a: Parts, b: Parts): Parts => ({ bonus: a.bonus - b.bonus, paid: a.paid - b.paid });
+
 export const writtenOff = (source: Source): Amount => source.bonusWrittenOff + source.paidWrittenOff;
 
 const isPending = (source: Source, now: Date): boolean =>

@@ -11,3 +11,14 @@ export const addDays = (time: Date, days: number): Date => addSeconds(time, days
 /** A null deadline never comes. */
 export const hasPassed = (deadline: Date | null, now: Date): boolean =>
   deadline !== null && deadline.getTime() <= now.getTime();
+
+export const earliest = (a: Date, b: Date): Date => (a < b ? a : b);
+export const latest = (a: Date, b: Date): Date => (a > b ? a : b);
+
+/** It includes `from`, and ends just before `to`. */
+export interface Period {
+  from: Date;
+  to: Date;
+}
+
+export const ALL_TIME: Period = { from: new Date(0), to: new Date(LAST_MOMENT_MS) };

@@ -7,6 +7,16 @@ export const PROBE_SETTINGS = `
   SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off;
   SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off;`;
 
+/** For slices of a long read, which must follow an index in its order however stale the statistics are. */
+export const SCAN_SETTINGS = [
+  'enable_seqscan = off',
+  'enable_bitmapscan = off',
+  'enable_sort = off',
+  'max_parallel_workers_per_gather = 0',
+  `work_mem = '32MB'`,
+  'jit = off',
+];
+
 export interface Queryable {
   query<Row>(statement: Sql): Promise<Row[]>;
   /** For statements of a few fixed shapes that only probe indexes. They never wait behind a slow `query`. */
@@ -39,6 +49,10 @@ export interface Database extends Queryable {
     work: (transaction: Transaction) => Promise<Result>,
     settings?: string,
   ): Promise<Result>;
+  /** For one slice of an audit, a report or an export. Nothing else waits behind these on a server. */
+  scan<Row>(statement: Sql): Promise<Row[]>;
+  /** How many rows a slice may have, so that it takes some tens of milliseconds. */
+  readonly sliceRows: number;
   /** For reads only: its own transactions are not safe on the embedded database. */
   readonly prisma: PrismaClient;
   /** How many transactions can run at once. */

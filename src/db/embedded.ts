@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import { setTimeout as sleep, setImmediate as yieldToEvents } from 'node:timers/promises';
 import { type Transaction as Handle, PGlite } from '@electric-sql/pglite';
 import { PrismaPGlite } from 'pglite-prisma-adapter';
-import type { Database, Queryable, Transaction } from './database.js';
+import { type Database, type Queryable, SCAN_SETTINGS, type Transaction } from './database.js';
 import { DurableFs, syncPath } from './durable-fs.js';
 import { PrismaClient } from './generated/prisma/client.js';
 import type { Sql } from './sql.js';
@@ -13,6 +13,9 @@ const START_PARAMS = [
   ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
   ...['fsync=on', 'wal_sync_method=fsync', 'timezone=UTC'].flatMap((setting) => ['-c', setting]),
 ];
+
+const SLICE_ROWS = 1000;
+const SCAN_SCRIPT = SCAN_SETTINGS.map((setting) => `SET LOCAL ${setting};`).join('');
 
 /** Opens PostgreSQL inside this process. The caller must hold the lock on the data folder. */
 export async function openEmbedded(folder: string): Promise<Database> {
@@ -25,6 +28,14 @@ export async function openEmbedded(folder: string): Promise<Database> {
     prisma,
     lanes: 1,
     transaction: (work, settings) => pglite.transaction((handle) => transact(handle, settings, work)),
+    sliceRows: SLICE_ROWS,
+    async scan<Row>(statement: Sql) {
+      // Each slice blocks the process, so requests get their turns between them.
+      await sleep(1);
+      return pglite.transaction((handle) =>
+        transact(handle, SCAN_SCRIPT, ({ query }) => query<Row>(statement)),
+      );
+    },
     maintain: () => maintain(pglite),
     async close() {
       await prisma.$disconnect();

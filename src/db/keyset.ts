@@ -1,4 +1,4 @@
-import { empty, join, raw, type Sql, sql } from './sql.js';
+import { allOf, type Condition, empty, join, raw, type Sql, sql } from './sql.js';
 import type { Table } from './table.js';
 
 /** A list of one table's rows, newest first. In `where`, the table is aliased `t`. */
@@ -8,7 +8,7 @@ export interface Listing<Row extends object> {
   order: (keyof Row & string)[];
   /** The row that the list hangs from. Lists that differ only in its `value` are read together. */
   parent?: { field: keyof Row & string; value: string | bigint; unindexed?: boolean };
-  where?: (Sql | false | null | undefined)[];
+  where?: Condition[];
   /** Conditions of which a row must meet one. Each gets its own index scan, which `OR` would prevent. */
   anyOf?: Sql[];
 }
@@ -42,11 +42,11 @@ export function pageStatement<Row extends object>(
       sql`(${orderColumns}) < (${join(
         order.map(({ type }, index) => sql`${type.encode(after[index] as never)}::${raw(type.sentAs)}`),
       )})`,
-  ].filter((condition): condition is Sql => Boolean(condition));
+  ];
 
   const scans = (request.anyOf ?? [raw('true')]).map(
     (branch) => sql`(
-      SELECT * FROM ${raw(table.name)} t WHERE (${join([...conditions, branch], ') AND (')})
+      SELECT * FROM ${raw(table.name)} t WHERE ${allOf([...conditions, branch])}
       ORDER BY ${newestFirst} LIMIT ${limit})`,
   );
 

@@ -1,6 +1,6 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
-import { type Database, PROBE_SETTINGS } from './database.js';
+import { type Database, PROBE_SETTINGS, SCAN_SETTINGS } from './database.js';
 import { PrismaClient } from './generated/prisma/client.js';
 import { PostgresChannel } from './postgres-channel.js';
 import { Transactions } from './postgres-transaction.js';
@@ -8,6 +8,8 @@ import { Transactions } from './postgres-transaction.js';
 const LANES = 4;
 const READ_CONNECTIONS = 6;
 const PROBE_CONNECTIONS = 4;
+const SCAN_CONNECTIONS = 3;
+const SLICE_ROWS = 5000;
 const READ_TIMEOUT_MS = 30_000;
 const CONNECT_TIMEOUT_MS = 10_000;
 
@@ -19,17 +21,19 @@ export function openPostgres(url: string, onError: (error: Error) => void): Data
     keepAlive: true,
     pipeline: true,
   };
+  const readingPool = (max: number, settings: string[]): pg.Pool => {
+    // Prisma's adapter shifts times in any other zone.
+    const all = [`timezone = 'UTC'`, `statement_timeout = ${READ_TIMEOUT_MS}`, ...settings];
+    const script = all.map((setting) => `SET ${setting};`).join('');
+    return new pg.Pool({ ...connection, max, onConnect: (client) => client.query(script) });
+  };
   // Slow lists can't take the connections that writes need, or those of keys, quota, jobs and pushes.
-  const readers = new pg.Pool({
-    ...connection,
-    max: READ_CONNECTIONS,
-    // Prisma's adapter shifts times in any other zone, and compiling a plan costs more than it saves.
-    onConnect: (client) =>
-      client.query(`SET TIME ZONE 'UTC'; SET jit = off; SET statement_timeout = ${READ_TIMEOUT_MS}`),
-  });
+  // Compiling a plan costs more than it saves.
+  const readers = readingPool(READ_CONNECTIONS, ['jit = off']);
+  const scanners = readingPool(SCAN_CONNECTIONS, SCAN_SETTINGS);
   const probers = new pg.Pool({ ...connection, max: PROBE_CONNECTIONS });
   const writers = new pg.Pool({ ...connection, max: LANES });
-  const pools = [readers, probers, writers];
+  const pools = [readers, scanners, probers, writers];
   for (const pool of pools) pool.on('error', onError);
 
   const prisma = new PrismaClient({ adapter: new PrismaPg(readers) });
@@ -42,6 +46,8 @@ export function openPostgres(url: string, onError: (error: Error) => void): Data
     channel,
     lanes: LANES,
     query: async ({ text, values }) => (await readers.query(text, values)).rows,
+    scan: async ({ text, values }) => (await scanners.query(text, values)).rows,
+    sliceRows: SLICE_ROWS,
     prepared: (statement) => probes.runOne(PROBE_SETTINGS, statement),
     transaction: (work, settings = '') => writes.run(settings, work),
     async close() {

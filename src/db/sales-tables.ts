@@ -171,11 +171,11 @@ export const orderRefunds = new Table<Rows.OrderRefundRow>({
     refundId: text,
     paymentId: text,
     amount,
-    voided: boolean,
+    voidedAt: time,
     createdAt: time,
   },
   primaryKey: ['tenantId', 'orderId', 'refundId'],
-  mutable: ['voided'],
+  mutable: ['voidedAt'],
   identify: byId,
 });
 

@@ -1,13 +1,6 @@
 import { arrayOf, type ColumnType } from './columns.js';
+import { type Column, type Field, Shape } from './shape.js';
 import { join, raw, type Sql, sql } from './sql.js';
-
-type Field<Row> = keyof Row & string;
-
-interface Column<Row> {
-  field: Field<Row>;
-  name: string;
-  type: ColumnType;
-}
 
 interface TableDefinition<Row> {
   name: string;
@@ -19,48 +12,27 @@ interface TableDefinition<Row> {
   identify(row: Row): string | bigint | number;
 }
 
-export const columnName = (field: string): string => field.replace(/[A-Z]/g, (c) => `_${c.toLowerCase()}`);
-
 /** Set-based SQL for one table. Each statement's text is the same for any number of rows. */
-export class Table<Row extends object> {
+export class Table<Row extends object> extends Shape<Row> {
   readonly name: string;
   readonly identify: TableDefinition<Row>['identify'];
-  /** The row aliased `t`, as a JSON array that `decode` reads. */
-  readonly asJson: Sql;
-  readonly #columns: Column<Row>[];
   readonly #key: Column<Row>[];
   readonly #mutable: Column<Row>[];
   readonly #fixed: Column<Row>[];
-  readonly #blank: Record<string, unknown>;
 
-  constructor(private readonly definition: TableDefinition<Row>) {
+  constructor(definition: TableDefinition<Row>) {
+    super(definition.columns);
     this.name = definition.name;
     this.identify = definition.identify;
-    this.#columns = (Object.keys(definition.columns) as Field<Row>[]).map((field) => this.column(field));
     this.#key = definition.primaryKey.map((field) => this.column(field));
     this.#mutable = (definition.mutable ?? []).map((field) => this.column(field));
-    this.#fixed = this.#columns.filter(({ field }) => !definition.mutable?.includes(field));
-    this.#blank = Object.fromEntries(this.#columns.map(({ field }) => [field, null]));
-    this.asJson = raw(`json_build_array(${this.#columns.map((c) => c.type.read(`t.${c.name}`)).join(', ')})`);
-  }
-
-  column(field: Field<Row>): Column<Row> {
-    return { field, name: columnName(field), type: this.definition.columns[field] };
-  }
-
-  decode(values: unknown[]): Row {
-    const row = { ...this.#blank };
-    this.#columns.forEach(({ field, type }, index) => {
-      const value = values[index];
-      if (value !== null) row[field] = type.decode(value as never);
-    });
-    return row as Row;
+    this.#fixed = this.columns.filter(({ field }) => !definition.mutable?.includes(field));
   }
 
   insert(rows: readonly Row[]): Sql {
-    const names = this.#columns.map(({ name }) => name).join(', ');
-    const values = this.#columns.map(sentValue).join(', ');
-    return sql`${raw(`INSERT INTO ${this.name} (${names}) SELECT ${values}`)} FROM ${unnest(this.#columns, rows)}`;
+    const names = this.columns.map(({ name }) => name).join(', ');
+    const values = this.columns.map(sentValue).join(', ');
+    return sql`${raw(`INSERT INTO ${this.name} (${names}) SELECT ${values}`)} FROM ${unnest(this.columns, rows)}`;
   }
 
   /** Throws where `update` would silently leave out part of a change. */

@@ -30,7 +30,7 @@ const PageInfo = builder.objectRef<Page<unknown>>('PageInfo').implement({
   description: 'Where a page stands in its list.',
   allow: anyCaller,
   fields: (t) => ({
-    hasNextPage: t.exposeBoolean('hasNextPage', { description: 'Whether older rows follow.' }),
+    hasNextPage: t.exposeBoolean('hasNextPage', { description: 'Whether more rows follow.' }),
     hasPreviousPage: t.exposeBoolean('hasPreviousPage', {
       description: 'Whether the page was asked for with `after`.',
     }),
@@ -47,7 +47,10 @@ const PageInfo = builder.objectRef<Page<unknown>>('PageInfo').implement({
   }),
 });
 
-export function connectionOf<Row>(node: ObjectRef<BuilderTypes, Row>): ObjectRef<BuilderTypes, Page<Row>> {
+export function connectionOf<Row>(
+  node: ObjectRef<BuilderTypes, Row>,
+  order = 'newest first',
+): ObjectRef<BuilderTypes, Page<Row>> {
   const type = node as ObjectRef<BuilderTypes, object>;
   const Edge = builder.objectRef<{ node: object; cursor: string }>(`${node.name}Edge`).implement({
     description: 'A row with its place in the list.',
@@ -58,7 +61,7 @@ export function connectionOf<Row>(node: ObjectRef<BuilderTypes, Row>): ObjectRef
     }),
   });
   return builder.objectRef<Page<object>>(`${node.name}Connection`).implement({
-    description: 'One page of a list, newest first.',
+    description: `One page of a list, ${order}.`,
     allow: anyCaller,
     fields: (t) => ({
       nodes: t.expose('nodes', { type: [type], description: 'The rows.' }),
@@ -81,21 +84,43 @@ export const pageArgs = (arg: Args): { first: Arg<number>; after: Arg<string> } 
   after: arg.string({ description: 'The `endCursor` of the page before.' }),
 });
 
+/** How a list is read, and how its rows' places are told. */
+export interface Pager<Row> {
+  /** Tells this list's cursors from another's. */
+  name: string;
+  /** The types of the values that make a row's place. */
+  types: string[];
+  placeOf(row: Row): unknown[];
+  read(after: unknown[] | null, limit: number): Promise<Row[]>;
+}
+
 /** Every connection is read through this. */
-export async function readPage<Row extends object>(
-  context: Context,
-  listing: Listing<Row>,
-  { first, after }: PageArgs,
-): Promise<Page<Row>> {
+export async function readPageOf<Row>(pager: Pager<Row>, { first, after }: PageArgs): Promise<Page<Row>> {
   const size = first ?? DEFAULT_PAGE_ROWS;
-  const position = after == null ? null : decodeCursor(listing, after);
-  const rows = await context.load.page({ ...listing, after: position, limit: size + 1 });
+  const position = after == null ? null : decodeCursor(pager, after);
+  const rows = await pager.read(position, size + 1);
   return {
     nodes: rows.slice(0, size),
     hasNextPage: rows.length > size,
     hasPreviousPage: position !== null,
-    cursorOf: (row) => encodeCursor([listing.table.name, ...listing.order.map((field) => row[field])]),
+    cursorOf: (row) => encodeCursor([pager.name, ...pager.placeOf(row)]),
   };
+}
+
+/** A page of one table's rows. */
+export function readPage<Row extends object>(
+  context: Context,
+  listing: Listing<Row>,
+  args: PageArgs,
+): Promise<Page<Row>> {
+  const { table, order } = listing;
+  const pager: Pager<Row> = {
+    name: table.name,
+    types: order.map((field) => table.column(field).type.sentAs),
+    placeOf: (row) => order.map((field) => row[field]),
+    read: (after, limit) => context.load.page({ ...listing, after, limit }),
+  };
+  return readPageOf(pager, args);
 }
 
 function encodeCursor(values: unknown[]): string {
@@ -114,10 +139,10 @@ const CURSOR_PARTS: Record<string, z.ZodType> = {
     .transform((ms) => new Date(ms)),
 };
 
-function decodeCursor<Row extends object>({ table, order }: Listing<Row>, cursor: string): unknown[] {
-  const parts = order.map((field) => CURSOR_PARTS[table.column(field).type.sentAs]);
+function decodeCursor({ name, types }: Pager<unknown>, cursor: string): unknown[] {
+  const parts = types.map((type) => CURSOR_PARTS[type]);
   try {
-    const schema = z.tuple([z.literal(table.name), ...(parts as [])]);
+    const schema = z.tuple([z.literal(name), ...(parts as [])]);
     return schema.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString())).slice(1);
   } catch {
     throw badInput('after is not a cursor of this list.', 'after');

@@ -6,6 +6,7 @@ import type { Authenticator } from '../features/access/authenticator.js';
 import type { Caller } from '../features/access/caller.js';
 import type { Secrets } from '../features/access/secrets.js';
 import { readStanding, type Standing } from '../features/access/standing.js';
+import type { HistoryTools } from '../features/history/horizon.js';
 import { check } from '../features/inputs.js';
 import type { Reading } from '../features/live/hub.js';
 import { readSettings } from '../features/settings/update-settings.js';
@@ -26,6 +27,7 @@ export interface Services {
   authenticator: Authenticator;
   streams: Streams;
   stripeTools: StripeTools;
+  history: HistoryTools;
   loadersOf(tenantId: number): Loaders;
 }
 
@@ -69,6 +71,10 @@ export class Context implements Desk {
 
   get stripeTools(): StripeTools {
     return this.services.stripeTools;
+  }
+
+  get history(): HistoryTools {
+    return this.services.history;
   }
 
   address(): string | null {

@@ -82,6 +82,10 @@ function rowLoaders(db: TenantClient) {
       (ids: bigint[]) => db.orderRefund.findMany({ where: { orderId: { in: ids } }, orderBy: IN_ORDER }),
       (row) => row.orderId,
     ),
+    redemption: one(
+      (ids: bigint[]) => db.redemption.findMany({ where: { id: { in: ids } } }),
+      (row) => row.id,
+    ),
     firstEntry: one(
       (ids: bigint[]) => db.entry.findMany({ where: { sourceId: { in: ids }, sequence: 1n } }),
       (row) => row.sourceId,

@@ -2,7 +2,7 @@
 
 import { type AccountId, publicId, userAccount } from '../core/account-id.js';
 import type { SourceRow } from '../db/rows.js';
-import { type Caller, FIRST_TENANT_ID } from '../features/access/caller.js';
+import { type Caller, isFirstTenantAdmin } from '../features/access/caller.js';
 import type { Context } from './context.js';
 import { forbidden } from './errors.js';
 
@@ -32,7 +32,7 @@ export const admins = roles('This needs an ADMIN key.', 'ADMIN');
 export const auditors = roles('This needs an ADMIN or AUDITOR key.', 'ADMIN', 'AUDITOR');
 
 export const firstTenantAdmins: Rule = {
-  permits: ({ caller }) => caller.role === 'ADMIN' && caller.tenantId === FIRST_TENANT_ID,
+  permits: ({ caller }) => isFirstTenantAdmin(caller),
   denial: 'This needs an ADMIN key of the first tenant.',
 };
 
@@ -55,6 +55,12 @@ export const readersOf = <Parent>(accountOf: (parent: Parent) => AccountId): Rul
   permits: (context, parent) => mayRead(context, accountOf(parent)),
   denial: NOT_YOURS,
 });
+
+/** For sums of everyone's spending on an account. */
+export const overseers: Rule<{ id: AccountId }> = {
+  permits: (context, { id }) => oversees(context, id),
+  denial: 'Among users, only the owner or a manager may read this.',
+};
 
 /** Who bought or redeemed a pack is for that user and the owner's managers to know. Others read null. */
 export const buyerOrOverseer: Rule<SourceRow> = {

@@ -64,7 +64,10 @@ export async function lockAndLoad(
   const locking = inLockOrder(wants).filter(([lookup]) => lookup.locks);
   const locks = locking.map(([lookup, keys]) => {
     const rows = forEachKey([...keys].sort(), lookup.select(tenantId), 'FOR NO KEY UPDATE');
-    return transaction.prepared<{ count: number }>(sql`SELECT count(*)::int FROM ${rows}`);
+    // Taking a transaction id before the clock is read lets reports wait for all writers of an earlier time.
+    return transaction.prepared<{ count: number }>(
+      sql`SELECT count(*)::int, pg_current_xact_id()::text FROM ${rows}`,
+    );
   });
   const [counts, snapshot] = await Promise.all([
     Promise.all(locks),

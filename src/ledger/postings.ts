@@ -13,6 +13,8 @@ export type Details = Pick<
   EntryRow,
   | 'orderId'
   | 'value'
+  | 'bonusValue'
+  | 'debtValue'
   | 'resourceType'
   | 'lapsedAt'
   | 'pricePaid'
@@ -58,7 +60,11 @@ export function post(books: Books, sourceId: bigint, movement: Movement): EntryR
     paidBefore: before.paid,
     bonusAfter: after.bonus,
     paidAfter: after.paid,
+    frozenBonus: after.frozenBonus || null,
+    frozenPaid: after.frozen - after.frozenBonus || null,
     value: movement.value ?? null,
+    bonusValue: movement.bonusValue || null,
+    debtValue: movement.debtValue || null,
     resourceType: movement.resourceType ?? null,
     pricePaid: movement.pricePaid ?? null,
     priceCurrency: movement.priceCurrency ?? null,
@@ -82,6 +88,7 @@ function moved(source: SourceRow, { type, bonus, paid }: Movement): SourceRow {
   next.sequence += 1n;
   if (type === 'RESERVE' || type === 'RELEASE') {
     next.frozen -= amount;
+    next.frozenBonus -= bonus;
   } else if (type === 'EXPIRE' || type === 'RESTORE') {
     next.bonusWrittenOff -= bonus;
     next.paidWrittenOff -= paid;

@@ -17,6 +17,7 @@ export function emptyWallet(books: Books, accountId: AccountId, currency: string
     bonus: 0n,
     paid: 0n,
     frozen: 0n,
+    frozenBonus: 0n,
     sequence: 0n,
     disabled: false,
     live: true,

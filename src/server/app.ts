@@ -5,11 +5,14 @@ import { Authenticator } from '../features/access/authenticator.js';
 import { issueFirstAdminKey, setUpInstallation } from '../features/access/installation.js';
 import { Secrets } from '../features/access/secrets.js';
 import { adminLog } from '../features/admin-log/policy.js';
+import { auditJob } from '../features/audit/daily-job.js';
 import { expiryJob } from '../features/entitlements/expiry-job.js';
+import { Scanner } from '../features/history/scanner.js';
 import { type Job, JobRunner } from '../features/jobs/runner.js';
 import { Live } from '../features/live/live.js';
 import { reclaimReturns } from '../features/orders/take-back.js';
 import { tidyCodesJob } from '../features/redeem/tidy-job.js';
+import { rollupJob } from '../features/reports/rollup-job.js';
 import { pendingCheckoutsJob } from '../features/stripe/sync.js';
 import { timeOutJob } from '../features/tasks/attempts.js';
 import type { Services } from '../graphql/context.js';
@@ -17,6 +20,7 @@ import { createLoaders, type Loaders } from '../graphql/loaders.js';
 import { Streams } from '../graphql/streams.js';
 import { Clock } from '../ledger/clock.js';
 import type { Policy } from '../ledger/command.js';
+import { Overloaded } from '../ledger/errors.js';
 import { Ledger } from '../ledger/ledger.js';
 import type { Config } from './config.js';
 import { type Listener, listen } from './listener.js';
@@ -31,6 +35,8 @@ export interface AppOptions {
   clock?: Clock;
   /** Beyond the built-in ones. */
   policies?: Policy[];
+  /** In place of the database's own size for the slices of long reads. */
+  sliceRows?: number;
 }
 
 export class App {
@@ -41,6 +47,7 @@ export class App {
   readonly #live: Live;
   #listener: Listener | undefined;
   #jobs: JobRunner | undefined;
+  #closing = false;
 
   static async open(options: AppOptions): Promise<App> {
     const storage = await openStorage(options.config, options.log);
@@ -58,7 +65,7 @@ export class App {
   }
 
   private constructor(
-    { config, log, clock = new Clock(), policies = [] }: AppOptions,
+    { config, log, clock = new Clock(), policies = [], sliceRows }: AppOptions,
     private readonly storage: Storage,
     secrets: Secrets,
   ) {
@@ -86,6 +93,7 @@ export class App {
       authenticator,
       loadersOf,
       stripeTools: { database, ledger, clock, secrets, stripeUrl: config.stripeUrl },
+      history: { database, clock, scanner: new Scanner(database, sliceRows) },
       streams: new Streams(this.#live, authenticator),
     };
   }
@@ -102,23 +110,36 @@ export class App {
     return this.#listener.url;
   }
 
-  startJobs(): void {
+  /** The background work. Each is safe to run at any time. */
+  jobs(): Job[] {
     const { database, log } = this;
-    const tools = { database, ledger: this.services.ledger, clock: this.services.clock };
-    const jobs: Job[] = [
+    const { ledger, clock, history, stripeTools } = this.services;
+    const tools = { database, ledger, clock };
+    return [
       timeOutJob(tools),
       expiryJob(tools),
       tidyCodesJob(tools),
-      pendingCheckoutsJob(this.services.stripeTools),
+      pendingCheckoutsJob(stripeTools),
+      rollupJob(history),
+      auditJob(history, (tenant, { counts }) =>
+        log.error({ tenant, counts }, 'The daily audit found faults. Read them with `tollbook audit --last`'),
+      ),
+      ...(database.maintain ? [{ name: 'vacuum', everyMs: MAINTAIN_EVERY_MS, run: database.maintain }] : []),
     ];
-    if (database.maintain) jobs.push({ name: 'vacuum', everyMs: MAINTAIN_EVERY_MS, run: database.maintain });
-    this.#jobs = new JobRunner(database, jobs, (err, job) =>
-      log.error({ err, job: job.name }, 'A job failed'),
-    );
+  }
+
+  startJobs(): void {
+    this.#jobs = new JobRunner(this.database, this.jobs(), (err, job) => {
+      // A shutdown cuts long reads short, and the next start takes them up again.
+      if (!(this.#closing && err instanceof Overloaded))
+        this.log.error({ err, job: job.name }, 'A job failed');
+    });
   }
 
   /** Answers what has been accepted, and then lets go of everything. */
   async close(): Promise<void> {
+    this.#closing = true;
+    this.services.history.scanner.close();
     await Promise.all([this.#listener?.drain(), this.#jobs?.close()]);
     await this.services.ledger.drain();
     await this.#live.close();

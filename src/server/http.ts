@@ -1,7 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { GraphQLError } from 'graphql';
 import { LIMITS } from '../core/limits.js';
-import { STRIPE_WEBHOOK_PATH } from '../features/stripe/webhook.js';
 import { badInput, type ErrorCode, shuttingDown } from '../graphql/errors.js';
 import type { Api } from '../graphql/execution/api.js';
 import type { AddressOf } from './client-address.js';
@@ -21,7 +20,8 @@ export interface Site {
   apis: readonly Api[];
   health: Health;
   addressOf: AddressOf;
-  stripeWebhook: Handler;
+  /** The handlers of all paths that start in these ways. */
+  prefixes: [prefix: string, handler: Handler][];
 }
 
 export function httpHandler(site: Site): Handler {
@@ -43,7 +43,7 @@ export function httpHandler(site: Site): Handler {
   return (request, response) => {
     const path = pathOf(request);
     const handler =
-      routes.get(path) ?? (path.startsWith(STRIPE_WEBHOOK_PATH) ? site.stripeWebhook : notFound);
+      routes.get(path) ?? site.prefixes.find(([prefix]) => path.startsWith(prefix))?.[1] ?? notFound;
     return handler(request, response);
   };
 }
@@ -68,7 +68,7 @@ function apiHandler(api: Api, { health, addressOf }: Site): Handler {
   };
 }
 
-function sendError(response: ServerResponse, error: GraphQLError, status?: number): void {
+export function sendError(response: ServerResponse, error: GraphQLError, status?: number): void {
   const http = HTTP_BY_CODE[error.extensions.code as ErrorCode];
   sendJson(response, status ?? http.status, { errors: [error] }, http.headers);
 }

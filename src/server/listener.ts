@@ -3,9 +3,12 @@ import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { SetupError } from '../db/setup-error.js';
 import { sql } from '../db/sql.js';
+import { EXPORT_PATH } from '../features/exports/names.js';
+import { STRIPE_WEBHOOK_PATH } from '../features/stripe/webhook.js';
 import { Api } from '../graphql/execution/api.js';
 import type { App } from './app.js';
 import { addressesBehind } from './client-address.js';
+import { exportHandler } from './export.js';
 import { httpHandler } from './http.js';
 import { stripeWebhookHandler } from './stripe-webhook.js';
 import { WebSockets } from './websocket.js';
@@ -29,13 +32,17 @@ export async function listen(
   port: number,
 ): Promise<Listener> {
   const logFault = (err: unknown): void => log.error({ err }, 'A request failed');
-  const apis = [new Api('public', services, logFault), new Api('admin', services, logFault)];
+  const admin = new Api('admin', services, logFault);
+  const apis = [new Api('public', services, logFault), admin];
   let draining = false;
   const addressOf = addressesBehind(config.trustsProxy);
   const handle = httpHandler({
     apis,
     addressOf,
-    stripeWebhook: stripeWebhookHandler(services.stripeTools, logFault),
+    prefixes: [
+      [STRIPE_WEBHOOK_PATH, stripeWebhookHandler(services.stripeTools, logFault)],
+      [EXPORT_PATH, exportHandler(admin, services, logFault)],
+    ],
     health: {
       isDraining: () => draining,
       databaseAnswers: () =>

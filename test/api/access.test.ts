@@ -88,6 +88,10 @@ const TABLE = [
       'orders',
       'orderPayments',
       'stripe',
+      'report',
+      'finance',
+      'reconciliation',
+      'lastReconciliation',
     ].map((name) => read(name)),
   ],
   [
@@ -120,6 +124,7 @@ const TABLE = [
       single('addMember', member),
       single('removeMember', { ...member, userId: 'bob' }),
       single('updateSettings', {}),
+      single('rebuildReports', {}),
       single('createAccessKey', { name: 'k', role: 'ADMIN' }),
       single('revokeAccessKey', { id: '1' }),
       batch('addMembers'),
@@ -127,7 +132,10 @@ const TABLE = [
       batch('grantEntitlements'),
     ],
   ],
-  [['AUDITOR', 'ADMIN'], [read('redeemCode', '(id: "1")')]],
+  [
+    ['AUDITOR', 'ADMIN'],
+    [read('redeemCode', '(id: "1")'), read('compareLog', '(input: { tasks: [] })')],
+  ],
   [
     ['USER', 'GATEWAY', 'ADMIN'],
     [

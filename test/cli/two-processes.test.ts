@@ -1,5 +1,4 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { AUDIT } from '../support/audit.js';
 import { org } from '../support/client.js';
 import { freshDatabase, SERVER_URL, withClient } from '../support/databases.js';
 import { serve } from '../support/processes.js';
@@ -12,7 +11,10 @@ async function startBoth() {
   const servers = await Promise.all([serve(env), serve(env)]);
   const sql = async (text) => (await withClient(env.DATABASE_URL, (client) => client.query(text))).rows;
   onTestFinished(async () => {
-    expect(await sql(AUDIT)).toEqual([]);
+    const { reconciliation } = await servers[0].admin.query(
+      '{ reconciliation { ok findings { nodes { message } } } }',
+    );
+    expect(reconciliation.ok, JSON.stringify(reconciliation.findings)).toBe(true);
     for (const { stderr } of servers) expect(stderr).not.toContain('"level":50');
   });
   const [a, b] = servers.map(({ admin }) => admin);

@@ -1,13 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sumOf } from '../../src/core/amount.js';
+import { min, sumOf } from '../../src/core/amount.js';
 import { planRefund } from '../../src/core/refund.js';
 import { bonusFirst, paidFirst } from '../../src/core/source.js';
+import { valuePartsOf } from '../../src/core/value-parts.js';
 import { SEEDED, someAmount } from '../support/arbitraries.js';
 
 const orZero = fc.oneof(someAmount, fc.constant(0n));
 const resourceType = fc.constantFrom('text', 'image');
-const payments = fc.array(fc.record({ bonus: orZero, paid: someAmount, value: orZero, resourceType }), {
+const payment = fc
+  .record({ bonus: orZero, paid: someAmount, value: orZero, debt: orZero, resourceType })
+  .map((taken) => ({ ...taken, ...valuePartsOf(taken, taken.value, min(taken.debt, taken.value)) }));
+const payments = fc.array(payment, {
   minLength: 1,
   maxLength: 4,
 });

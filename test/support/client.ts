@@ -59,6 +59,7 @@ export const SELECTIONS = {
   voidOrderRefund: ORDER_PAYLOAD,
   configureStripe: 'stripe { webhookPath hasWebhookSecret successUrl }',
   createCheckout: 'url',
+  rebuildReports: 'started',
 };
 
 const inputType = (name) => `${name[0].toUpperCase()}${name.slice(1)}Input`;

@@ -1,10 +1,11 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
 import { raw } from '../../src/db/sql.js';
+import { isFault } from '../../src/features/audit/findings.js';
+import { reconcile } from '../../src/features/audit/reconcile.js';
 import { Clock } from '../../src/ledger/clock.js';
 import { App } from '../../src/server/app.js';
 import { readConfig } from '../../src/server/config.js';
 import { createLogger } from '../../src/server/log.js';
-import { AUDIT } from './audit.js';
 import { Client } from './client.js';
 import { ADMIN_KEY, freshDatabase } from './databases.js';
 
@@ -13,9 +14,9 @@ export const DAY = 24 * HOUR;
 
 /**
  * Serves Tollbook on a real port for one test file. Each test gets `admin`, the admin of a new tenant,
- * and must leave books that add up and no error in the log.
+ * and must leave a clean audit and no error in the log.
  */
-export function useTollbook({ jobs = true, policies = [], env = () => ({}) } = {}) {
+export function useTollbook({ jobs = true, policies = [], env = () => ({}), sliceRows = undefined } = {}) {
   let aheadMs = 0;
   let database;
   const tollbook = {
@@ -23,6 +24,7 @@ export function useTollbook({ jobs = true, policies = [], env = () => ({}) } = {
     env: undefined,
     root: undefined,
     admin: undefined,
+    tenantId: undefined,
     logs: [],
     /** Moves the server's clock forward. */
     pass(seconds) {
@@ -31,6 +33,23 @@ export function useTollbook({ jobs = true, policies = [], env = () => ({}) } = {
     /** A moment on the server's clock. */
     in: (seconds) => new Date(Date.now() + aheadMs + seconds * 1000).toISOString(),
     sql: (text) => tollbook.app.database.query(raw(text)),
+    runJob: (name) =>
+      tollbook.app
+        .jobs()
+        .find((job) => job.name === name)
+        .run(async () => true),
+    /** Brings the roll-ups up to now, which moves the clock a few seconds on. */
+    async rollUp() {
+      tollbook.pass(4);
+      await tollbook.runJob('roll up');
+    },
+    /** Runs statements with no trigger or foreign key in their way, as a careless repair might. */
+    damage: (text) =>
+      tollbook.app.database.transaction((transaction) =>
+        transaction.script(`SET LOCAL session_replication_role = replica; ${text}`),
+      ),
+    /** Set by a test that leaves its tenant's books wrong on purpose. */
+    damaged: false,
     /** Takes the errors that a test expects out of the log. */
     takeErrors: () => tollbook.logs.splice(0).filter((line) => line.level >= 50),
   };
@@ -51,6 +70,7 @@ export function useTollbook({ jobs = true, policies = [], env = () => ({}) } = {
       log: createLogger({ write: (line) => tollbook.logs.push(JSON.parse(line)) }),
       clock: new Clock((time) => new Date(time.getTime() + aheadMs)),
       policies,
+      sliceRows,
     });
     await tollbook.app.issueFirstAdminKey(ADMIN_KEY);
     tollbook.root = new Client(await tollbook.app.listen('127.0.0.1', 0), ADMIN_KEY);
@@ -58,10 +78,25 @@ export function useTollbook({ jobs = true, policies = [], env = () => ({}) } = {
   });
   beforeEach(async () => {
     tollbook.admin = await tollbook.root.newTenant();
+    [{ id: tollbook.tenantId }] = await tollbook.sql('SELECT max(id) AS id FROM tenants');
+    tollbook.damaged = false;
   });
   afterEach(async () => {
     expect(tollbook.takeErrors()).toEqual([]);
-    expect(await tollbook.sql(AUDIT)).toEqual([]);
+    if (tollbook.damaged) return;
+    // The clock may have jumped past deadlines.
+    await tollbook.runJob('time out holds');
+    await tollbook.rollUp();
+    for (const { id } of await tollbook.sql(
+      `SELECT id FROM tenants WHERE id = 1 OR id >= ${tollbook.tenantId}`,
+    )) {
+      const { findings } = await reconcile(tollbook.app.services.history, {
+        tenantId: id,
+        account: null,
+        period: null,
+      });
+      expect(findings.filter(({ kind }) => isFault(kind))).toEqual([]);
+    }
   });
   afterAll(async () => {
     await tollbook.app?.close();

@@ -153,6 +153,7 @@ CREATE TABLE "sources" (
     "bonus" DECIMAL(27,9) NOT NULL,
     "paid" DECIMAL(27,9) NOT NULL,
     "frozen" DECIMAL(27,9) NOT NULL,
+    "frozen_bonus" DECIMAL(27,9) NOT NULL,
     "sequence" BIGINT NOT NULL,
     "disabled" BOOLEAN NOT NULL,
     "live" BOOLEAN NOT NULL,
@@ -196,7 +197,11 @@ CREATE TABLE "entries" (
     "paid_before" DECIMAL(27,9) NOT NULL,
     "bonus_after" DECIMAL(27,9) NOT NULL,
     "paid_after" DECIMAL(27,9) NOT NULL,
+    "frozen_bonus" DECIMAL(27,9),
+    "frozen_paid" DECIMAL(27,9),
     "value" DECIMAL(27,9),
+    "bonus_value" DECIMAL(27,9),
+    "debt_value" DECIMAL(27,9),
     "resource_type" TEXT,
     "price_paid" DECIMAL(27,9),
     "price_currency" TEXT,
@@ -429,7 +434,7 @@ CREATE TABLE "order_refunds" (
     "refund_id" TEXT COLLATE "C" NOT NULL,
     "payment_id" TEXT COLLATE "C" NOT NULL,
     "amount" DECIMAL(27,9) NOT NULL,
-    "voided" BOOLEAN NOT NULL,
+    "voided_at" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "order_refunds_pkey" PRIMARY KEY ("tenant_id","order_id","refund_id")
@@ -454,6 +459,41 @@ CREATE TABLE "checkouts" (
     "check_at" TIMESTAMPTZ(3),
 
     CONSTRAINT "checkouts_pkey" PRIMARY KEY ("tenant_id","order_id")
+);
+
+CREATE TABLE "rollups" (
+    "tenant_id" INTEGER NOT NULL,
+    "minutes" INTEGER NOT NULL,
+    "starts_at" TIMESTAMPTZ(3) NOT NULL,
+    "currency" TEXT NOT NULL,
+    "model" TEXT COLLATE "C" NOT NULL,
+    "resource_type" TEXT NOT NULL,
+    "unit" TEXT NOT NULL,
+    "quantity" DECIMAL(40,9) NOT NULL,
+    "tasks" BIGINT NOT NULL,
+    "first_lines" BIGINT NOT NULL,
+    "charged" DECIMAL(40,9) NOT NULL,
+    "refunded" DECIMAL(40,9) NOT NULL,
+    "bonus" DECIMAL(40,9) NOT NULL,
+    "debt" DECIMAL(40,9) NOT NULL,
+    "wallet" DECIMAL(40,9) NOT NULL,
+
+    CONSTRAINT "rollups_pkey" PRIMARY KEY ("tenant_id","minutes","starts_at","currency","model","resource_type","unit")
+);
+
+CREATE TABLE "rollup_marks" (
+    "tenant_id" INTEGER NOT NULL,
+    "until" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "rollup_marks_pkey" PRIMARY KEY ("tenant_id")
+);
+
+CREATE TABLE "reconciliations" (
+    "tenant_id" INTEGER NOT NULL,
+    "started_at" TIMESTAMPTZ(3) NOT NULL,
+    "result" JSON NOT NULL,
+
+    CONSTRAINT "reconciliations_pkey" PRIMARY KEY ("tenant_id")
 );
 
 CREATE UNIQUE INDEX "tenants_key_key" ON "tenants"("key");
@@ -482,7 +522,13 @@ CREATE INDEX "sources_expiring" ON "sources"("expires_at") WHERE (live AND (expi
 
 CREATE UNIQUE INDEX "sources_one_wallet" ON "sources"("tenant_id", "account_id", "unit") WHERE (kind = 'WALLET'::source_kind);
 
-CREATE INDEX "entries_task_id_tenant_id_idx" ON "entries"("task_id", "tenant_id") WHERE (task_id IS NOT NULL);
+CREATE INDEX "entries_tenant_id_task_id_idx" ON "entries"("tenant_id", "task_id") WHERE (task_id IS NOT NULL);
+
+CREATE INDEX "entries_tenant_id_order_id_idx" ON "entries"("tenant_id", "order_id") WHERE (order_id IS NOT NULL);
+
+CREATE INDEX "entries_kind_tenant_id_created_at_idx" ON "entries"("kind", "tenant_id", "created_at");
+
+CREATE INDEX "entries_besides_spending" ON "entries"("tenant_id", "source_id", "sequence") WHERE (type <> ALL (ARRAY['TASK_BILLING'::entry_type, 'RESERVE'::entry_type, 'RELEASE'::entry_type]));
 
 CREATE INDEX "entries_of_user" ON "entries"("user_id", "tenant_id", "kind", "id") WHERE ((kind = 'ENTITLEMENT'::source_kind) OR (account_id <> user_id));
 
@@ -498,6 +544,10 @@ CREATE INDEX "tasks_requested_model_tenant_id_created_at_id_idx" ON "tasks"("req
 
 CREATE INDEX "tasks_resolved_model_tenant_id_created_at_id_idx" ON "tasks"("resolved_model", "tenant_id", "created_at", "id") WHERE (resolved_model IS NOT NULL);
 
+CREATE INDEX "tasks_tenant_id_settled_at_idx" ON "tasks"("tenant_id", "settled_at") WHERE (settled_at IS NOT NULL);
+
+CREATE INDEX "tasks_settled_late" ON "tasks"("tenant_id", "settled_at") WHERE ((settled_at - created_at) > '01:00:00'::interval);
+
 CREATE INDEX "tasks_request_id_tenant_id_idx" ON "tasks"("request_id", "tenant_id") WHERE (request_id IS NOT NULL);
 
 CREATE INDEX "tasks_unsettled" ON "tasks"("status", "tenant_id", "created_at", "id") WHERE (status <> 'SETTLED'::task_status);
@@ -509,6 +559,10 @@ CREATE INDEX "tasks_open" ON "tasks"("user_id", "tenant_id") WHERE (status = 'RE
 CREATE INDEX "tasks_deadline" ON "tasks"("reserved_until") WHERE (status = 'RESERVED'::task_status);
 
 CREATE UNIQUE INDEX "tasks_tenant_id_key_key" ON "tasks"("tenant_id", "key");
+
+CREATE INDEX "reservations_open" ON "reservations"("source_id") WHERE (status = 'RESERVED'::reservation_status);
+
+CREATE INDEX "refunds_created_at_tenant_id_idx" ON "refunds"("created_at", "tenant_id");
 
 CREATE INDEX "code_batches_campaign_tenant_id_id_idx" ON "code_batches"("campaign", "tenant_id", "id") WHERE (campaign IS NOT NULL);
 
@@ -606,7 +660,7 @@ ALTER TABLE "checkouts" ADD CONSTRAINT "checkouts_tenant_id_order_id_fkey" FOREI
 CREATE SEQUENCE "id_blocks";
 
 ALTER TABLE "sources" ADD CONSTRAINT "sources_parts" CHECK (
-    "bonus" >= 0 AND "frozen" >= 0 AND ("paid" >= 0 OR "kind" = 'WALLET')
+    "bonus" >= 0 AND "frozen_bonus" BETWEEN 0 AND "frozen" AND ("paid" >= 0 OR "kind" = 'WALLET')
 );
 
 ALTER TABLE "tasks" ADD CONSTRAINT "tasks_amounts" CHECK (
@@ -672,3 +726,6 @@ ALTER TABLE "orders" ADD CONSTRAINT "orders_amounts" CHECK ("price" > 0 AND "ref
 
 CREATE TRIGGER "append_only" BEFORE UPDATE OR DELETE OR TRUNCATE ON "order_payments"
     FOR EACH STATEMENT EXECUTE FUNCTION "refuse_change"();
+
+-- The newest roll-ups change every few seconds.
+ALTER TABLE "rollups" SET (fillfactor = 80);

@@ -5,6 +5,9 @@ export const FIRST_TENANT_ID = 1;
 
 export type KeyRole = AccessKeyRow['role'];
 
+export const isFirstTenantAdmin = ({ role, tenantId }: Caller): boolean =>
+  role === 'ADMIN' && tenantId === FIRST_TENANT_ID;
+
 export interface Caller {
   tenantId: number;
   role: KeyRole | 'USER';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { AccountId } from '../../core/account-id.js';
 import type { Listing } from '../../db/keyset.js';
 import type { AccountRow, MembershipRow } from '../../db/rows.js';
-import { type Sql, sql } from '../../db/sql.js';
+import { moment, type Sql, sql } from '../../db/sql.js';
 import * as tables from '../../db/tables.js';
 import * as input from '../inputs.js';
 
@@ -35,7 +35,7 @@ export const userList = (filter: z.output<typeof userFilter>, now: Date): Listin
       sql`EXISTS (
         SELECT FROM memberships m
         WHERE m.tenant_id = t.tenant_id AND m.user_id = t.id AND m.organization_id = ${filter.organizationId}
-          AND (m.expires_at IS NULL OR m.expires_at > ${now.toISOString()}::timestamptz))`,
+          AND (m.expires_at IS NULL OR m.expires_at > ${moment(now)}))`,
   ],
 });
 
@@ -54,5 +54,5 @@ export const memberList = (organizationId: AccountId, currentAt: Date | null): L
   table: tables.memberships,
   order: ['id'],
   parent: { field: 'organizationId', value: organizationId },
-  where: [currentAt && sql`t.expires_at IS NULL OR t.expires_at > ${currentAt.toISOString()}::timestamptz`],
+  where: [currentAt && sql`t.expires_at IS NULL OR t.expires_at > ${moment(currentAt)}`],
 });

@@ -4,7 +4,7 @@ import { knownPackUnit, knownResourceType, type Settings } from '../../core/sett
 import type { EntitlementStatus } from '../../core/source.js';
 import type { Listing } from '../../db/keyset.js';
 import type { EntryRow, SourceRow } from '../../db/rows.js';
-import { type Sql, sql } from '../../db/sql.js';
+import { moment, type Sql, sql } from '../../db/sql.js';
 import * as tables from '../../db/tables.js';
 import * as input from '../inputs.js';
 
@@ -22,17 +22,18 @@ export const entitlementFilter = z.object({
   expiresBefore: input.time.nullish(),
 });
 
-/** `statusOf` as a filter. A test keeps the two in step. */
+/** `statusOf` in SQL, for an entitlement aliased `t`. A test keeps the two in step. */
+export const entitlementStatusAt = (now: Date): Sql => sql`CASE
+  WHEN t.disabled THEN 'DISABLED'
+  WHEN t.starts_at > ${moment(now)} THEN 'PENDING'
+  WHEN NOT t.live AND t.bonus_written_off + t.paid_written_off = 0 THEN 'USED_UP'
+  WHEN t.expires_at <= ${moment(now)} THEN 'EXPIRED'
+  ELSE 'ACTIVE' END`;
+
 function havingStatus(statuses: Statuses, now: Date): (Sql | false)[] {
   if (!statuses) return [];
-  const at = now.toISOString();
   return [
-    sql`CASE
-      WHEN t.disabled THEN 'DISABLED'
-      WHEN t.starts_at > ${at}::timestamptz THEN 'PENDING'
-      WHEN NOT t.live AND t.bonus_written_off + t.paid_written_off = 0 THEN 'USED_UP'
-      WHEN t.expires_at <= ${at}::timestamptz THEN 'EXPIRED'
-      ELSE 'ACTIVE' END = ANY(${[...new Set(statuses)]}::text[])`,
+    sql`${entitlementStatusAt(now)} = ANY(${[...new Set(statuses)]}::text[])`,
     // Implied by the above. It lets the index of live sources pass over the dead ones.
     statuses.every((status) => status === 'ACTIVE' || status === 'PENDING') && sql`t.live AND NOT t.disabled`,
   ];
@@ -65,8 +66,8 @@ export const entitlementList = (
     filter.unit != null && sql`t.unit = ${knownPackUnit(settings, filter.unit)}`,
     filter.source != null && sql`t.origin = ${filter.source}::entitlement_origin`,
     filter.sourceId != null && sql`t.origin_id = ${filter.sourceId}`,
-    filter.expiresAfter != null && sql`t.expires_at >= ${filter.expiresAfter.toISOString()}::timestamptz`,
-    filter.expiresBefore != null && sql`t.expires_at < ${filter.expiresBefore.toISOString()}::timestamptz`,
+    filter.expiresAfter != null && sql`t.expires_at >= ${moment(filter.expiresAfter)}`,
+    filter.expiresBefore != null && sql`t.expires_at < ${moment(filter.expiresBefore)}`,
   ],
 });
 

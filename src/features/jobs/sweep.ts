@@ -1,6 +1,6 @@
 import type { AccountId } from '../../core/account-id.js';
 import type { Queryable } from '../../db/database.js';
-import { type Sql, sql } from '../../db/sql.js';
+import { moment, type Sql, sql } from '../../db/sql.js';
 import type { Clock } from '../../ledger/clock.js';
 import type { Command } from '../../ledger/command.js';
 import type { Ledger } from '../../ledger/ledger.js';
@@ -34,7 +34,7 @@ export function sweep({ database, ledger, clock }: SweepTools, { name, candidate
     database.prepared(sql`
       SELECT tenant_id AS "tenantId", key, account_id AS "accountId", due_at::text AS "dueAt", due.id::text
       FROM (${candidates}) due
-      WHERE due_at <= ${clock.now().toISOString()}::timestamptz
+      WHERE due_at <= ${moment(clock.now())}
         AND (due_at, due.id) > (${dueAt}::text::timestamptz, ${id}::int8)
       ORDER BY due_at, due.id LIMIT ${PAGE_ROWS}`);
 

@@ -3,7 +3,7 @@ import type { AccountId } from '../../core/account-id.js';
 import type { Listing } from '../../db/keyset.js';
 import type { OrderPaymentRow, OrderRow } from '../../db/rows.js';
 import { orderPayments, orders } from '../../db/sales-tables.js';
-import { sql } from '../../db/sql.js';
+import { moment, type Sql, sql } from '../../db/sql.js';
 import * as input from '../inputs.js';
 
 export const orderFilter = z.object({
@@ -20,6 +20,10 @@ interface Within {
   onlyOf?: AccountId | null;
 }
 
+/** `orderStatus` in SQL, for an order aliased `t`. */
+export const orderStatusAt = (now: Date): Sql =>
+  sql`CASE WHEN t.state = 'PENDING' AND t.expires_at <= ${moment(now)} THEN 'EXPIRED' ELSE t.state::text END`;
+
 export const orderList = (
   filter: z.output<typeof orderFilter>,
   now: Date,
@@ -35,9 +39,7 @@ export const orderList = (
     filter.packageKey != null && sql`t.package_key = ${filter.packageKey}`,
     filter.paymentId != null &&
       sql`(t.tenant_id, t.id) IN (SELECT tenant_id, order_id FROM order_payments WHERE payment_id = ${filter.paymentId})`,
-    filter.status != null &&
-      sql`CASE WHEN t.state = 'PENDING' AND t.expires_at <= ${now.toISOString()}::timestamptz THEN 'EXPIRED' ELSE t.state::text END
-        = ANY(${[...new Set(filter.status)]}::text[])`,
+    filter.status != null && sql`${orderStatusAt(now)} = ANY(${[...new Set(filter.status)]}::text[])`,
   ],
 });
 

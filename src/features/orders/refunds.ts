@@ -15,12 +15,14 @@ import { giveBackAll, takeBack } from './take-back.js';
 
 export const refundsOfOrder = lookupBy(orderRefunds, 'orderId');
 
-export type RefundReport = Pick<OrderRefundRow, 'refundId' | 'paymentId' | 'kind' | 'amount' | 'voided'>;
+export type RefundReport = Pick<OrderRefundRow, 'refundId' | 'paymentId' | 'kind' | 'amount'> & {
+  voided: boolean;
+};
 
 const standing = (books: Books, orderId: bigint, paymentId: string | null): OrderRefundRow[] =>
   books
     .find(refundsOfOrder, String(orderId))
-    .filter((refund) => !refund.voided && refund.paymentId === paymentId);
+    .filter((refund) => !refund.voidedAt && refund.paymentId === paymentId);
 
 /**
  * Brings what was taken back into line with the refunds on record, so their order and any repeats
@@ -40,13 +42,13 @@ export function applyRefunds(books: Books, order: OrderRow): OrderRow {
 }
 
 /** Returns whether it was news. Once void, a refund stays void, whatever older report arrives later. */
-function record(books: Books, orderId: bigint, report: RefundReport): boolean {
+function record(books: Books, orderId: bigint, { voided, ...report }: RefundReport): boolean {
   const known = books
     .find(refundsOfOrder, String(orderId))
     .find(({ refundId }) => refundId === report.refundId);
-  if (known && (known.voided || !report.voided)) return false;
+  if (known && (known.voidedAt || !voided)) return false;
   const identity = { tenantId: books.tenantId, id: books.newId(), orderId, createdAt: books.now };
-  books.put(orderRefunds, known ? { ...known, voided: true } : { ...identity, ...report });
+  books.put(orderRefunds, { ...(known ?? { ...identity, ...report }), voidedAt: voided ? books.now : null });
   return true;
 }
 

@@ -31,17 +31,6 @@ const names = input.listOf(
     .toLowerCase(),
 );
 
-const timeZone = input.id.transform((name, context) => {
-  try {
-    const canonical = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;
-    // A valid alias such as Asia/Kolkata is kept; only its letter case is put right.
-    return canonical.toLowerCase() === name.toLowerCase() ? canonical : name;
-  } catch {
-    context.addIssue('must be a time zone such as Asia/Shanghai');
-    return z.NEVER;
-  }
-});
-
 const bonusTiers = input
   .listOf(
     z.object({ minAmount: input.amount, bonus: input.amount.nullish(), percent: input.amount.nullish() }),
@@ -64,7 +53,7 @@ const schema = z.object({
   fundingOrder: input.fundingOrder.nullish(),
   welcomeCredit: input.amount.nullish(),
   maxTaskAmount: input.positiveAmount.nullish(),
-  timeZone: timeZone.nullish(),
+  timeZone: input.timeZone.nullish(),
   currencies: names.nullish(),
   defaultCurrency: input.id.nullish(),
   units: names.nullish(),

@@ -4,7 +4,7 @@ import { orderStatus } from '../../core/orders.js';
 import { invalid, Refusal } from '../../core/refusal.js';
 import { addSeconds, hasPassed } from '../../core/time.js';
 import type { OrderRow } from '../../db/rows.js';
-import { sql } from '../../db/sql.js';
+import { moment, sql } from '../../db/sql.js';
 import type { Command } from '../../ledger/command.js';
 import type { Caller } from '../access/caller.js';
 import * as input from '../inputs.js';
@@ -57,7 +57,7 @@ export async function createCheckout(
   const now = tools.clock.now();
   await tools.database.prepared(sql`
     INSERT INTO checkouts (tenant_id, order_id, session_id, url, created_at, check_at)
-    VALUES (${tenantId}, ${String(order.id)}::int8, ${session.id}, ${session.url}, ${now.toISOString()}::timestamptz,
+    VALUES (${tenantId}, ${String(order.id)}::int8, ${session.id}, ${session.url}, ${moment(now)},
       ${addSeconds(now, FIRST_CHECK_SECONDS).toISOString()}::timestamptz)
     ON CONFLICT DO NOTHING`);
   // A cancellation meanwhile found no session to close.

@@ -3,7 +3,7 @@
 import type Stripe from 'stripe';
 import { Refusal } from '../../core/refusal.js';
 import { addDays, addSeconds, hasPassed } from '../../core/time.js';
-import { type Sql, sql } from '../../db/sql.js';
+import { moment, type Sql, sql } from '../../db/sql.js';
 import type { Command } from '../../ledger/command.js';
 import type { Job } from '../jobs/runner.js';
 import { cancelIfPending } from '../orders/cancel.js';
@@ -150,7 +150,7 @@ export const pendingCheckoutsJob = (tools: StripeTools): Job => ({
     for (let more = true; more; ) {
       const due = await tools.database.prepared<Due>(sql`
         SELECT tenant_id AS "tenantId", session_id AS "sessionId", date_part('epoch', created_at) * 1000 AS "createdMs"
-        FROM checkouts WHERE check_at <= ${tools.clock.now().toISOString()}::timestamptz ORDER BY check_at LIMIT ${CHECKS_AT_ONCE}`);
+        FROM checkouts WHERE check_at <= ${moment(tools.clock.now())} ORDER BY check_at LIMIT ${CHECKS_AT_ONCE}`);
       const outcomes = await Promise.allSettled(due.map((checkout) => check(tools, checkout)));
       failure ??= outcomes.find((outcome) => outcome.status === 'rejected');
       more = due.length === CHECKS_AT_ONCE && (await goOn());

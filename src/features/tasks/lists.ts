@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { AccountId } from '../../core/account-id.js';
 import type { Listing } from '../../db/keyset.js';
 import type { TaskRow } from '../../db/rows.js';
-import { type Sql, sql } from '../../db/sql.js';
+import { moment, type Sql, sql } from '../../db/sql.js';
 import * as tables from '../../db/tables.js';
 import * as input from '../inputs.js';
 
@@ -37,8 +37,8 @@ export const taskList = (filter: Filter, { user, routing }: Sight): Listing<Task
     filter.apiKeyId != null && sql`t.api_key_id = ${filter.apiKeyId}`,
     filter.requestId != null && sql`t.request_id = ${filter.requestId}`,
     filter.simulated != null && sql`t.simulated = ${filter.simulated}`,
-    filter.from != null && sql`t.created_at >= ${filter.from.toISOString()}::timestamptz`,
-    filter.to != null && sql`t.created_at < ${filter.to.toISOString()}::timestamptz`,
+    filter.from != null && sql`t.created_at >= ${moment(filter.from)}`,
+    filter.to != null && sql`t.created_at < ${moment(filter.to)}`,
   ],
   anyOf: byModel(filter, routing).flatMap((model) =>
     byStatus(filter).map((status) => sql`${model} AND ${status}`),

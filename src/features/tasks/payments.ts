@@ -1,9 +1,10 @@
 import type { AccountId } from '../../core/account-id.js';
-import { formatAmount, parseAmount } from '../../core/amount.js';
+import { type Amount, formatAmount, parseAmount } from '../../core/amount.js';
 import { compare } from '../../core/compare.js';
 import type { Take } from '../../core/plan.js';
 import type { Taken } from '../../core/refund.js';
 import { bonusFirst, type SourceKind } from '../../core/source.js';
+import { valuePartsOf } from '../../core/value-parts.js';
 import type { EntryRow, SimulatedPayment, TaskRow } from '../../db/rows.js';
 import * as tables from '../../db/tables.js';
 import type { Books } from '../../ledger/books.js';
@@ -17,14 +18,21 @@ export interface Payment extends Taken {
   kind: SourceKind;
 }
 
-export function postTakes(books: Books, task: TaskLink, takes: readonly Take[]): EntryRow[] {
-  return takes.map(({ fund, resourceType, amount, value }) => {
+/** `debts` has the part of each take that is debt, where there is any. */
+export function postTakes(
+  books: Books,
+  task: TaskLink,
+  takes: readonly Take[],
+  debts: readonly Amount[] = [],
+): EntryRow[] {
+  return takes.map(({ fund, resourceType, amount, value }, index) => {
     const { id } = fund.source;
     const bonusLeft = getSource(books, id).bonus;
     const parts = bonusFirst(
       amount,
       fund.only ? heldBonusLeft(fund.only.bonus, fund.source.bonus, bonusLeft) : bonusLeft,
     );
+    const { bonusValue, debtValue } = valuePartsOf(parts, value, debts[index] ?? 0n);
     return post(books, id, {
       type: 'TASK_BILLING',
       bonus: -parts.bonus,
@@ -32,6 +40,8 @@ export function postTakes(books: Books, task: TaskLink, takes: readonly Take[]):
       task,
       resourceType,
       value,
+      bonusValue,
+      debtValue,
     });
   });
 }
@@ -54,8 +64,9 @@ export function simulate(books: Books, mark: number, entries: readonly EntryRow[
 }
 
 function paymentOf(entry: EntryRow): Payment {
-  const { sourceId, accountId, kind, resourceType, value } = entry;
-  return { sourceId, accountId, kind, resourceType, ...debit(changeOf(entry)), value: value ?? 0n };
+  const { sourceId, accountId, kind, resourceType, value, bonusValue, debtValue } = entry;
+  const values = { value: value ?? 0n, bonusValue: bonusValue ?? 0n, debtValue: debtValue ?? 0n };
+  return { sourceId, accountId, kind, resourceType, ...debit(changeOf(entry)), ...values };
 }
 
 /** In the order in which they were taken. `entries` are the task's own. */
@@ -67,6 +78,9 @@ export function paymentsOf(task: TaskRow, entries: readonly EntryRow[]): Payment
       bonus: parseAmount(payment.bonus),
       paid: parseAmount(payment.paid),
       value: parseAmount(payment.value),
+      // Only reports read these, and a simulated task stays out of them.
+      bonusValue: 0n,
+      debtValue: 0n,
     }));
   }
   return entries

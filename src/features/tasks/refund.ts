@@ -12,7 +12,7 @@ import * as tables from '../../db/tables.js';
 import type { Books } from '../../ledger/books.js';
 import { lookupBy, prefetch } from '../../ledger/lookup.js';
 import { taskByKey } from '../../ledger/lookups.js';
-import { post } from '../../ledger/postings.js';
+import { post, writeOffIfExpired } from '../../ledger/postings.js';
 import { keyConflict } from '../../ledger/receipts.js';
 import { expectSources, getSource, openEntitlement, originalOf } from '../../ledger/sources.js';
 import * as input from '../inputs.js';
@@ -106,14 +106,17 @@ const sharesOf = (row: RefundRow): Share[] =>
 
 function giveBack(books: Books, task: TaskRow, { key, reason }: RefundRow, returns: Payment[]): void {
   for (const sourceId of new Set(returns.map((part) => part.sourceId as bigint))) {
+    // So that a source's entries stay in the order in which they count.
+    writeOffIfExpired(books, sourceId);
     const source = getSource(books, sourceId);
     const parts = returns.filter((part) => part.sourceId === sourceId);
     const total = { bonus: sumOf(parts, (part) => part.bonus), paid: sumOf(parts, (part) => part.paid) };
     const needsReissue = hasPassed(source.expiresAt, books.now) && total.bonus + total.paid > 0n;
     const target = needsReissue ? reissue(books, source, total) : source;
-    for (const { bonus, paid, value, resourceType } of parts) {
-      const details = { task, resourceType, value: -value, idempotencyKey: key, note: reason };
-      post(books, target.id, { type: 'REFUND', bonus, paid, ...details });
+    for (const { bonus, paid, value, bonusValue, debtValue, resourceType } of parts) {
+      const values = { value: -value, bonusValue: -bonusValue, debtValue: -debtValue };
+      const details = { task, resourceType, idempotencyKey: key, note: reason };
+      post(books, target.id, { type: 'REFUND', bonus, paid, ...values, ...details });
     }
   }
 }

@@ -28,7 +28,12 @@ const INTROSPECTION_ROWS = 10;
 
 /** What costs more than 1: large values, and fields that take a decision of the ledger. By type or field name. */
 const WEIGHTS = new Map(
-  Object.entries({ JSON: 50, Quota: 20, Precheck: 20, note: 10, reason: 10, description: 10, wallet: 5 }),
+  Object.entries({
+    ...{ JSON: 50, Quota: 20, Precheck: 20, note: 10, reason: 10, description: 10, wallet: 5 },
+    // These read history. Those above 10,000 are too much for a subscription, which would read it on each push.
+    ...{ Statement: 500, BalanceMovement: 1000, Balance: 1000, ReportRow: 10_001, Revenue: 10_001 },
+    ...{ LogComparison: 60_000, reconciliation: 60_000 },
+  }),
 );
 
 /**

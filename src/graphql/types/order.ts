@@ -138,7 +138,8 @@ builder.prismaObjectFields(OrderRefund, (t) => ({
     description: 'The payment that it is of. Only that which paid the order counts.',
   }),
   amount: t.expose('amount', { type: 'Decimal', description: `In the payment's currency.` }),
-  voided: t.exposeBoolean('voided', {
+  voided: t.boolean({
+    resolve: ({ voidedAt }) => voidedAt !== null,
     description: 'Whether the refund failed or the chargeback was won, so that it no longer counts.',
   }),
   createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was first reported.' }),

@@ -1,6 +1,6 @@
 import type { InputFieldMap } from '@pothos/core';
 import type { OwnerType } from '../../core/account-id.js';
-import { builder, type Inputs } from '../builder.js';
+import { type Args, builder, type Inputs } from '../builder.js';
 import { describedEnum } from '../enums.js';
 
 export const OwnerTypeEnum = describedEnum<OwnerType>('OwnerType', 'The two kinds of account.', {
@@ -47,3 +47,18 @@ export const packTermsInput = (t: Inputs): InputFieldMap => ({
     description: 'Among packs that expire together, the lowest pays first. By default 100.',
   }),
 });
+
+export const periodArgs = (arg: Args): InputFieldMap => ({
+  from: arg({ type: 'DateTime', description: ABOUT_PERIOD.from }),
+  to: arg({ type: 'DateTime', description: ABOUT_PERIOD.to }),
+});
+
+export const periodFields = (t: Inputs): InputFieldMap => ({
+  from: t.field({ type: 'DateTime', description: ABOUT_PERIOD.from }),
+  to: t.field({ type: 'DateTime', description: ABOUT_PERIOD.to }),
+});
+
+const ABOUT_PERIOD = {
+  from: 'The first moment of the period. By default there is no earlier limit.',
+  to: 'The period ends just before this moment. By default it runs up to now.',
+};

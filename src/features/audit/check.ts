@@ -1,0 +1,85 @@
+import type { AccountId } from '../../core/account-id.js';
+import type { Period } from '../../core/time.js';
+import { integer, json } from '../../db/columns.js';
+import { Shape } from '../../db/shape.js';
+import { join, raw, type Sql, sql } from '../../db/sql.js';
+import type { Scanner, Walk } from '../history/scanner.js';
+import type { Finding, FindingKind, Links } from './findings.js';
+
+export interface Scope {
+  tenantId: number;
+  account: AccountId | null;
+  period: Period | null;
+}
+
+/** One run of the audit, as its checks see it. */
+export interface Audit extends Scope {
+  scanner: Scanner;
+  now: Date;
+  report(finding: Finding): void;
+}
+
+/** Two numbers that must be equal. All but `kind` and `what` are SQL over a check's rows. */
+export interface Comparison {
+  kind: FindingKind;
+  what: string;
+  expected: string;
+  actual: string;
+  /** When it is a finding, if not whenever the two differ. */
+  when?: string;
+  /** Whether the two are text to show as it is. */
+  isText?: boolean;
+}
+
+export interface Check {
+  /** SQL for a row's name and links. */
+  subject: string;
+  links: Links;
+  comparisons: Comparison[];
+}
+
+/** SQL that names a row by a text of the caller's, which stays on one line in quotes. */
+export const named = (noun: string, text: string): string => `'${noun} ' || to_json(${text})::text`;
+
+const fails = ({ expected, actual, when }: Comparison): string => `(${when ?? `${expected} <> ${actual}`})`;
+
+/** A JSON array of the findings in `rows`, or null. Only rows that fail something are looked at twice. */
+export function findingsIn(rows: string, { subject, links, comparisons }: Check): Sql {
+  const linked = Object.entries(links).map(([link, column]) => `, '${link}', ${column}::text`);
+  const cases = comparisons.map((comparison) => {
+    const shown = (value: string): string =>
+      comparison.isText ? value : `trim_scale((${value})::numeric)::text`;
+    const values = `${shown(comparison.expected)}, ${shown(comparison.actual)}, ${fails(comparison)}`;
+    return sql`(${comparison.kind}::text, ${comparison.what}::text, ${raw(values)})`;
+  });
+  return sql`(
+    SELECT json_agg(json_build_object(
+      'kind', c.kind, 'what', c.what, 'expected', c.expected, 'actual', c.actual, 'subject', ${raw(subject + linked.join(''))}))
+    FROM (SELECT * FROM ${raw(rows)} WHERE ${raw(comparisons.map(fails).join(' OR '))} OFFSET 0) t,
+      LATERAL (VALUES ${join(cases)}) c(kind, what, expected, actual, fails)
+    WHERE c.fails)`;
+}
+
+const CHECKED = new Shape<{ count: number; findings: Finding[] | null }>({ count: integer, findings: json });
+
+/** Checks a walk's rows, and returns how many there were. A slice and all that it is compared with share a snapshot. */
+export async function runCheck(
+  audit: Audit,
+  walk: Walk,
+  check: Check,
+  measure: (slice: Sql) => Sql,
+): Promise<number> {
+  let checked = 0;
+  await audit.scanner.each(audit.tenantId, walk, async (slice) => {
+    const results = await audit.scanner.rows(
+      CHECKED,
+      sql`WITH measured AS MATERIALIZED (${measure(slice)})
+        SELECT (SELECT count(*) FROM measured) AS count, ${findingsIn('measured', check)} AS findings`,
+    );
+    for (const { count, findings } of results) {
+      checked += count;
+      findings?.forEach(audit.report);
+    }
+  });
+  return checked;
+}

@@ -1,0 +1,71 @@
+import pMap from 'p-map';
+import { text } from '../../db/columns.js';
+import type { Database } from '../../db/database.js';
+import { Shape } from '../../db/shape.js';
+import { allOf, type Condition, raw, type Sql, sql } from '../../db/sql.js';
+import { Overloaded } from '../../ledger/errors.js';
+
+/** Some rows of one tenant's table, aliased `t`, in the order of an index. */
+export interface Walk {
+  table: string;
+  /** The column that slices are cut by. It needn't be unique: equal values share a slice. */
+  by: string;
+  type: 'int8' | 'text' | 'timestamptz';
+  where?: Condition[];
+}
+
+const BOUND = new Shape<{ value: string }>({ value: text });
+
+/**
+ * Long reads, as a series of short statements. Each has a snapshot of its own and holds nothing
+ * afterwards, so none keeps vacuum waiting, or an embedded server from answering.
+ */
+export class Scanner {
+  #closed = false;
+
+  constructor(
+    private readonly database: Database,
+    readonly sliceRows: number = database.sliceRows,
+  ) {}
+
+  async rows<Row extends object>(shape: Shape<Row>, select: Sql): Promise<Row[]> {
+    if (this.#closed) throw new Overloaded('The server is shutting down.');
+    const rows = await this.database.scan<{ row: unknown[] }>(
+      sql`SELECT ${shape.asJson} AS row FROM (${select}) t`,
+    );
+    return rows.map(({ row }) => shape.decode(row));
+  }
+
+  /** Yields each slice as a condition on `t`. */
+  async *slices(tenantId: number, walk: Walk, rows = this.sliceRows): AsyncGenerator<Sql> {
+    const column = raw(`t.${walk.by}`);
+    const typed = (value: string): Sql => sql`${value}::text::${raw(walk.type)}`;
+    const all = [sql`t.tenant_id = ${tenantId}`, ...(walk.where ?? [])];
+    for (let after: Condition; ; ) {
+      const [bound] = await this.rows(
+        BOUND,
+        sql`SELECT value::text FROM (
+          SELECT ${column} AS value FROM ${raw(walk.table)} t WHERE ${allOf([...all, after])}
+          ORDER BY ${column} OFFSET ${rows - 1} LIMIT 1) last`,
+      );
+      yield allOf([...all, after, bound && sql`${column} <= ${typed(bound.value)}`]);
+      if (!bound) return;
+      after = sql`${column} > ${typed(bound.value)}`;
+    }
+  }
+
+  /** Works through the slices in no fixed order, two at a time where the database can. */
+  async each(
+    tenantId: number,
+    walk: Walk,
+    work: (slice: Sql) => Promise<void>,
+    rows?: number,
+  ): Promise<void> {
+    await pMap(this.slices(tenantId, walk, rows), work, { concurrency: Math.min(2, this.database.lanes) });
+  }
+
+  /** Ends all long reads at their next statement. */
+  close(): void {
+    this.#closed = true;
+  }
+}

@@ -106,12 +106,12 @@ async function timeReports({ admin }: Server, history: History): Promise<Figures
     ),
     'report of the top 10 users, s': await seconds(report('groupBy: USER, top: 10')),
     'report by grant source, s': await seconds(report('groupBy: GRANT_SOURCE')),
-    [`one user's report by day, s`]: await seconds(own('user(id: "user-7")'), 5),
-    [`the busiest organization's, s`]: await seconds(own('organization(id: "org-0")')),
+    'report of one user by day, s': await seconds(own('user(id: "user-7")'), 5),
+    'report of the busiest organization by day, s': await seconds(own('organization(id: "org-0")')),
     'finance with revenue, s': await seconds(() =>
       admin(`{ finance(from: "${halfWay}") { balances { closing { total } } revenue { earned } } }`),
     ),
-    [`the busiest organization's statement, s`]: await seconds(
+    'statement of the busiest organization, s': await seconds(
       () =>
         admin(
           `{ organization(id: "org-0") { statement(from: "${halfWay}") { balances { consumed { total } } } } }`,

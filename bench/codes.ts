@@ -5,7 +5,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { startPostgres } from '../scripts/throwaway-postgres.js';
-import { type Server, startServer } from './server.js';
+import { newEnvironment, type Server, startServer } from './server.js';
 
 const { values: options } = parseArgs({ options: { embedded: { type: 'boolean', default: false } } });
 
@@ -83,7 +83,7 @@ async function bench(server: Server): Promise<void> {
 
 const cluster = options.embedded ? undefined : await startPostgres(['fsync=on']);
 try {
-  const server = await startServer(cluster?.url('postgres'), []);
+  const server = await startServer(newEnvironment(cluster?.url('postgres')));
   await bench(server).finally(server.stop);
 } finally {
   cluster?.stop();

@@ -17,11 +17,14 @@ const withFlags = (message: string): string =>
 
 /** Prints the codes as CSV on standard output, which is the only copy of them. */
 export async function generateCodes({ tenant, ...terms }: Terms & { count?: number }): Promise<void> {
-  const { createRedeemCodes: made } = await asOperator(tenant ?? null, ({ request }) =>
-    request(CreateRedeemCodesDocument, {
-      input: { ...terms, idempotencyKey: randomUUID() },
-      withCodes: true,
-    }),
+  const { createRedeemCodes: made } = await asOperator(
+    tenant ?? null,
+    ({ request }) =>
+      request(CreateRedeemCodesDocument, {
+        input: { ...terms, idempotencyKey: randomUUID() },
+        withCodes: true,
+      }),
+    { mayCreate: true },
   );
   if (made.refusal) throw new SetupError(withFlags(made.refusal.message));
   console.log(['code', ...(made.codes ?? []).map(({ code }) => code)].join('\n'));
@@ -38,27 +41,31 @@ export async function importCodes(
   const codes = readCodes(await readText(file), { column, header });
   let added = 0;
   let known = 0;
-  await asOperator(tenant ?? null, async ({ request, secrets }) => {
-    for (const part of requestParts(codes, ({ code }) => code, LIMITS.codesABatch)) {
-      const input = { ...terms, codes: part.map(({ code }) => code) };
-      const idempotencyKey = secrets.digest('import', JSON.stringify(Object.entries(input).sort()));
-      const { createRedeemCodes: made } = await request(CreateRedeemCodesDocument, {
-        input: { ...input, idempotencyKey },
-        withCodes: false,
-      });
-      if (made.refusal) {
-        const problem = withFlags(made.refusal.message).replace(
-          /codes\.(\d+)/g,
-          (_, index) => `The code on line ${part[Number(index)]?.line}`,
-        );
-        const done = added + known;
-        throw new SetupError(
-          `${problem} ${done === 0 ? 'Nothing was imported.' : `Only the ${done} codes before line ${part[0]?.line} are imported.`}`,
-        );
+  await asOperator(
+    tenant ?? null,
+    async ({ request, secrets }) => {
+      for (const part of requestParts(codes, ({ code }) => code, LIMITS.codesABatch)) {
+        const input = { ...terms, codes: part.map(({ code }) => code) };
+        const idempotencyKey = secrets.digest('import', JSON.stringify(Object.entries(input).sort()));
+        const { createRedeemCodes: made } = await request(CreateRedeemCodesDocument, {
+          input: { ...input, idempotencyKey },
+          withCodes: false,
+        });
+        if (made.refusal) {
+          const problem = withFlags(made.refusal.message).replace(
+            /codes\.(\d+)/g,
+            (_, index) => `The code on line ${part[Number(index)]?.line}`,
+          );
+          const done = added + known;
+          throw new SetupError(
+            `${problem} ${done === 0 ? 'Nothing was imported.' : `Only the ${done} codes before line ${part[0]?.line} are imported.`}`,
+          );
+        }
+        if (made.replayed) known += part.length;
+        else added += part.length;
       }
-      if (made.replayed) known += part.length;
-      else added += part.length;
-    }
-  });
+    },
+    { mayCreate: true },
+  );
   console.log(`Imported ${added} codes.${known > 0 ? ` An earlier run had imported ${known}.` : ''}`);
 }

@@ -14,8 +14,10 @@ interface Options {
 export async function createKey({ name, role: given, tenant }: Options): Promise<void> {
   const role = ROLES.find((known) => known === given.toUpperCase());
   if (!role) throw new SetupError(`--role must be one of ${ROLES.join(', ')}.`);
-  const { createAccessKey } = await asOperator(tenant ?? null, ({ request }) =>
-    request(CreateAccessKeyDocument, { input: { name, role } }),
+  const { createAccessKey } = await asOperator(
+    tenant ?? null,
+    ({ request }) => request(CreateAccessKeyDocument, { input: { name, role } }),
+    { mayCreate: true },
   );
   if (createAccessKey.refusal) throw new SetupError(createAccessKey.refusal.message);
   console.error(`Made the ${role} key ${createAccessKey.accessKey?.id}. Its secret is shown only this once:`);

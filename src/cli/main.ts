@@ -56,14 +56,25 @@ withCodeTerms(codes.command('import').argument('<file>', 'a UTF-8 CSV file with 
   .option('--no-header', 'the file is a plain list, with one code a line')
   .action(async (file, options) => (await import('./codes.js')).importCodes(file, options));
 
-withPeriod(withAccount(program.command('audit')))
+let failureCode = 1;
+
+/** A command whose exit code 1 is its answer, so that a failure to run must be told apart by 2. */
+const verdictCommand = (name: string): Command =>
+  program
+    .command(name)
+    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
+    .hook('preAction', () => {
+      failureCode = 2;
+    });
+
+withPeriod(withAccount(verdictCommand('audit')))
   .description('check that the books add up, and exit with 1 if not; works while the server runs')
   .option('--last', 'show the last full audit, and run none')
   .option('--json', 'print the result as JSON')
   .action(async (options) => (await import('./audit.js')).audit(options));
 
 withPeriod(
-  program.command('compare').argument('<file>', 'a UTF-8 CSV file with the columns "task id" and "amount"'),
+  verdictCommand('compare').argument('<file>', 'a UTF-8 CSV file with the columns "task id" and "amount"'),
 )
   .description(`print how a gateway's log differs from the books, as CSV, and exit with 1 if it does`)
   .option('--id-column <heading>', 'the column that has the task ids')
@@ -93,8 +104,10 @@ withReport(
 try {
   await program.parseAsync();
 } catch (error) {
+  // A reader such as `head` has had enough.
+  if ((error as NodeJS.ErrnoException).code === 'EPIPE') process.exit(failureCode);
   // A failed system call, such as one on a folder that can't be written, names its path and cause.
-  if (!(error instanceof SetupError || (error instanceof Error && 'syscall' in error))) throw error;
-  console.error(error.message);
-  process.exit(1);
+  const isExplained = error instanceof SetupError || (error instanceof Error && 'syscall' in error);
+  console.error(isExplained ? error.message : error);
+  process.exit(failureCode);
 }

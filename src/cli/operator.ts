@@ -41,8 +41,15 @@ interface Target {
 export async function asOperator<Result>(
   tenantKey: string | null,
   work: (operator: Operator) => Promise<Result>,
+  { mayCreate = false } = {},
 ): Promise<Result> {
   const config = readConfig(process.env);
+  if (!config.databaseUrl && !existsSync(config.dataDir)) {
+    const advice = 'For an existing one, set TOLLBOOK_DATA_DIR or DATABASE_URL.';
+    // New books would pass any audit.
+    if (!mayCreate) throw new SetupError(`There is no database in ${config.dataDir}. ${advice}`);
+    console.error(`Making a new database in ${config.dataDir}. ${advice}`);
+  }
   const target = await startOwn(config).catch((error) => {
     if (error instanceof FolderInUse) return findRunning(config);
     throw error;
@@ -70,11 +77,6 @@ export async function asOperator<Result>(
 }
 
 async function startOwn(config: Config): Promise<Target> {
-  if (!config.databaseUrl && !existsSync(config.dataDir)) {
-    console.error(
-      `Making a new database in ${config.dataDir}. For an existing one, set TOLLBOOK_DATA_DIR or DATABASE_URL.`,
-    );
-  }
   const app = await App.open({ config, log: createLogger().child({}, { level: 'warn' }) });
   const { secrets, clock } = app.services;
   return { url: await app.listen('127.0.0.1', 0), secrets, now: () => clock.now(), close: () => app.close() };

@@ -4,7 +4,7 @@ import { useTollbook } from '../support/tollbook.js';
 
 const tollbook = useTollbook({ jobs: false });
 
-test.each(['gateway', 'codes', 'orders'])(
+test.each(['gateway', 'codes', 'orders', 'audit', 'reports'])(
   'the examples of docs/%s.md run in order, and answer as they say',
   async (page) => {
     const examples = [...readFileSync(`docs/${page}.md`, 'utf8').matchAll(/```graphql\n([\s\S]*?)```/g)];

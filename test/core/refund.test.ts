@@ -46,7 +46,8 @@ test('refunds in any parts return exactly what each source gave, and never more 
 
       expect(shares.filter(({ bonus, paid }) => bonus < 0n || paid < 0n)).toEqual([]);
       for (const [index, payment] of taken.entries()) {
-        for (const part of ['bonus', 'paid', 'value']) expect(returned(index, part)).toBe(payment[part]);
+        for (const part of ['bonus', 'paid', 'value', 'bonusValue', 'debtValue'])
+          expect(returned(index, part)).toBe(payment[part]);
       }
     }),
     SEEDED,

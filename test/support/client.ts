@@ -256,6 +256,48 @@ export class Client {
     return (await this.query(`query ($id: ID!) { order(id: $id) { ${selection} } }`, { id })).order;
   }
 
+  async audit(args = '', selection = 'ok findings(first: 100) { nodes { kind message expected actual } }') {
+    return (await this.query(`{ reconciliation${args && `(${args})`} { ${selection} } }`)).reconciliation;
+  }
+
+  /** The tenant's report, or with `owner` that account's. */
+  async report(input, selection, owner?) {
+    const { type, id } = ownerOf(owner ?? {});
+    const report = `report(input: $input) { ${selection} }`;
+    const body = owner
+      ? `it: ${type === 'ORGANIZATION' ? 'organization' : 'user'}(id: "${id}") { ${report} }`
+      : report;
+    const data = await this.query(`query ($input: ReportInput) { ${body} }`, { input });
+    return (data.it ?? data).report;
+  }
+
+  async rows(input, fields, owner?) {
+    return (await this.report(input, `rows { ${fields} }`, owner)).rows;
+  }
+
+  async finance(period, selection) {
+    const text = `query ($from: DateTime, $to: DateTime) { finance(from: $from, to: $to) { ${selection} } }`;
+    return (await this.query(text, period)).finance;
+  }
+
+  download(file, init = {}) {
+    return fetch(`${this.base}/admin/export/${file}`, {
+      headers: { authorization: `Bearer ${this.secret}` },
+      ...init,
+    });
+  }
+
+  /** The rows of an export as JSON Lines. */
+  async exported(name, query = '') {
+    const response = await this.download(`${name}.jsonl?${query}`);
+    const text = await response.text();
+    expect(response.status, text).toBe(200);
+    return text
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
+  }
+
   async key(role) {
     const { secret } = await this.do('createAccessKey', { name: role, role });
     return this.as(secret, role === 'GATEWAY' ? '/graphql' : '/admin/graphql');

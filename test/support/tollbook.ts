@@ -30,6 +30,12 @@ export function useTollbook({ jobs = true, policies = [], env = () => ({}), slic
     pass(seconds) {
       aheadMs += seconds * 1000;
     },
+    /** Moves the server's clock forward to a moment. */
+    goTo(moment) {
+      const ahead = Date.parse(moment) - Date.now();
+      expect(ahead).toBeGreaterThan(aheadMs);
+      aheadMs = ahead;
+    },
     /** A moment on the server's clock. */
     in: (seconds) => new Date(Date.now() + aheadMs + seconds * 1000).toISOString(),
     sql: (text) => tollbook.app.database.query(raw(text)),
@@ -48,7 +54,7 @@ export function useTollbook({ jobs = true, policies = [], env = () => ({}), slic
       tollbook.app.database.transaction((transaction) =>
         transaction.script(`SET LOCAL session_replication_role = replica; ${text}`),
       ),
-    /** Set by a test that leaves its tenant's books wrong on purpose. */
+    /** Set by a test that leaves its tenant's books wrong on purpose. They are then erased, or jobs would trip over them. */
     damaged: false,
     /** Takes the errors that a test expects out of the log. */
     takeErrors: () => tollbook.logs.splice(0).filter((line) => line.level >= 50),
@@ -83,7 +89,16 @@ export function useTollbook({ jobs = true, policies = [], env = () => ({}), slic
   });
   afterEach(async () => {
     expect(tollbook.takeErrors()).toEqual([]);
-    if (tollbook.damaged) return;
+    if (tollbook.damaged) {
+      const tables = await tollbook.sql(
+        `SELECT table_name FROM information_schema.columns WHERE column_name = 'tenant_id'`,
+      );
+      await tollbook.damage(
+        tables
+          .map(({ table_name }) => `DELETE FROM ${table_name} WHERE tenant_id = ${tollbook.tenantId};`)
+          .join(''),
+      );
+    }
     // The clock may have jumped past deadlines.
     await tollbook.runJob('time out holds');
     await tollbook.rollUp();

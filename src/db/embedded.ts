@@ -14,7 +14,7 @@ const START_PARAMS = [
   ...['fsync=on', 'wal_sync_method=fsync', 'timezone=UTC'].flatMap((setting) => ['-c', setting]),
 ];
 
-const SLICE_ROWS = 1000;
+const SLICE_ROWS = 500;
 const SCAN_SCRIPT = SCAN_SETTINGS.map((setting) => `SET LOCAL ${setting};`).join('');
 
 /** Opens PostgreSQL inside this process. The caller must hold the lock on the data folder. */

@@ -1,5 +1,5 @@
 import type { Amount } from '../../core/amount.js';
-import { amount, arrayOf, boolean, int8, json, text } from '../../db/columns.js';
+import { amount, arrayOf, boolean, int8, json } from '../../db/columns.js';
 import { columnName, Shape } from '../../db/shape.js';
 import { raw, type Sql, sql } from '../../db/sql.js';
 import { type Audit, type Check, findingsIn } from './check.js';
@@ -45,8 +45,8 @@ export interface Chain {
 export const noTotals = (): Totals => Object.fromEntries(TOTAL_FIELDS.map((field) => [field, 0n])) as Totals;
 
 const LINKS: Check = {
-  subject: `subject || ', entry ' || sequence`,
-  links: { sourceId: 'source_id', sequence: 'sequence', accountId: 'account_id' },
+  subject: `'entry ' || sequence`,
+  links: { sourceId: 'source_id', sequence: 'sequence' },
   comparisons: [
     { kind: 'SEQUENCE_GAP', what: 'its sequence number', expected: 'last_sequence + 1', actual: 'sequence' },
     ...[
@@ -102,15 +102,14 @@ function statementOf(tenantId: number, chains: readonly Chain[], limit: number):
     sql`${arrayOf(
       type,
       chains.map((chain) => chain[field]),
-    )}::text::${raw(type.sentAs)}[]`;
+    )}::${raw(type.sentAs)}[]`;
   const totals = TOTAL_FIELDS.map((field) => `coalesce(${TOTALS[field]}, 0) AS ${columnName(field)}`);
   return sql`
     WITH links AS MATERIALIZED (
-      SELECT c.source_id, c.account_id, c.subject, c.is_money, e.*
+      SELECT c.source_id, c.is_money, e.*
       FROM unnest(
-        ${column(int8, 'sourceId')}, ${column(text, 'accountId')}, ${column(text, 'subject')},
-        ${column(boolean, 'isMoney')}, ${column(int8, 'read')}, ${column(int8, 'last')}
-      ) c(source_id, account_id, subject, is_money, read, last), LATERAL (
+        ${column(int8, 'sourceId')}, ${column(boolean, 'isMoney')}, ${column(int8, 'read')}, ${column(int8, 'last')}
+      ) c(source_id, is_money, read, last), LATERAL (
         SELECT sequence, type, type IN ('RESERVE', 'RELEASE') AS is_hold, value, bonus_before, paid_before,
           bonus_after - bonus_before AS bonus_change, paid_after - paid_before AS paid_change,
           coalesce(frozen_bonus, 0) AS frozen_bonus, coalesce(frozen_paid, 0) AS frozen_paid,
@@ -123,7 +122,11 @@ function statementOf(tenantId: number, chains: readonly Chain[], limit: number):
       WHERE e.sequence > c.read)
     SELECT ${findingsIn('links', LINKS)} AS findings, (
       SELECT json_agg(${STRETCH.asJson})
-      FROM (SELECT source_id, max(sequence) AS read, ${raw(totals.join(', '))} FROM links GROUP BY source_id) t) AS stretches`;
+      FROM (
+        SELECT source_id, max(read) AS read, ${raw(totals.join(', '))} FROM (
+          SELECT source_id, type, max(sequence) AS read, sum(bonus_change) AS bonus_change, sum(paid_change) AS paid_change
+          FROM links GROUP BY source_id, type) by_type
+        GROUP BY source_id) t) AS stretches`;
 }
 
 /** An entry is much less work than a task. */
@@ -145,7 +148,10 @@ export async function followChains(audit: Audit, chains: readonly Chain[]): Prom
       RESULT,
       statementOf(audit.tenantId, batch, limit),
     )) {
-      findings?.forEach(audit.report);
+      for (const finding of findings ?? []) {
+        const { subject, accountId } = byId.get(BigInt(finding.sourceId as string)) as Chain;
+        audit.report({ ...finding, accountId, subject: `${subject}, ${finding.subject}` });
+      }
       for (const values of stretches ?? []) {
         const stretch = STRETCH.decode(values);
         const chain = byId.get(stretch.sourceId) as Chain;

@@ -68,18 +68,24 @@ export async function runCheck(
   walk: Walk,
   check: Check,
   measure: (slice: Sql) => Sql,
+  sliceRows?: number,
 ): Promise<number> {
   let checked = 0;
-  await audit.scanner.each(audit.tenantId, walk, async (slice) => {
-    const results = await audit.scanner.rows(
-      CHECKED,
-      sql`WITH measured AS MATERIALIZED (${measure(slice)})
+  await audit.scanner.each(
+    audit.tenantId,
+    walk,
+    async (slice) => {
+      const results = await audit.scanner.rows(
+        CHECKED,
+        sql`WITH measured AS MATERIALIZED (${measure(slice)})
         SELECT (SELECT count(*) FROM measured) AS count, ${findingsIn('measured', check)} AS findings`,
-    );
-    for (const { count, findings } of results) {
-      checked += count;
-      findings?.forEach(audit.report);
-    }
-  });
+      );
+      for (const { count, findings } of results) {
+        checked += count;
+        findings?.forEach(audit.report);
+      }
+    },
+    sliceRows,
+  );
   return checked;
 }

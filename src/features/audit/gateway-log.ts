@@ -60,7 +60,7 @@ export async function compareLogged(
     const keys = log.tasks.slice(start, start + scanner.sliceRows).map(({ taskId }) => taskId);
     const rows = await scanner.rows(
       BILLED,
-      sql`${selectBilled(log)} FROM unnest(${arrayOf(text, keys)}::text::text[]) wanted(key),
+      sql`${selectBilled(log)} FROM unnest(${arrayOf(text, keys)}::text[]) wanted(key),
         LATERAL (SELECT * FROM tasks WHERE tenant_id = ${tenant.id} AND key = wanted.key OFFSET 0) t`,
     );
     for (const row of rows) found.set(row.taskId, row);

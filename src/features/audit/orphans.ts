@@ -138,6 +138,9 @@ const REFERRERS: Referrer[] = [
   },
 ];
 
+/** A link is one probe, which all rows of a slice that have it share. */
+const LINKS_A_ROW = 10;
+
 export async function checkOrphans(audit: Audit): Promise<void> {
   for (const { noun, links, references, ...walk } of REFERRERS) {
     const name = walk.name ?? walk.by;
@@ -161,6 +164,7 @@ export async function checkOrphans(audit: Audit): Promise<void> {
       (slice) => sql`
         SELECT t.*, ${raw(found.join(', '))}
         FROM (SELECT DISTINCT tenant_id, ${raw(columns)} FROM ${raw(walk.table)} t WHERE ${slice}) t`,
+      audit.scanner.sliceRows * LINKS_A_ROW,
     );
   }
 }

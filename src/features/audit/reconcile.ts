@@ -29,16 +29,18 @@ export const faultsIn = ({ counts }: Reconciliation): number =>
 export async function reconcile(tools: HistoryTools, scope: Scope): Promise<Reconciliation> {
   const findings = new Findings();
   const audit: Audit = { ...scope, scanner: tools.scanner, now: tools.clock.now(), report: findings.add };
-  const checked = {
-    ...(await checkSources(audit)),
-    tasks: await checkTasks(audit),
-    ...(await checkCodes(audit)),
-    orders: await checkOrders(audit),
-  };
-  // Roll-ups belong to no account, and an orphan has lost what would place it.
-  if (!scope.account) await checkRollups(audit);
   const isFull = !scope.account && !scope.period;
-  if (isFull) await checkOrphans(audit);
+  const checked = { sources: 0, entries: 0, tasks: 0, codes: 0, redemptions: 0, orders: 0 };
+  const checks: (() => Promise<Partial<Checked>> | Promise<void>)[] = [
+    // Roll-ups belong to no account, and an orphan has lost what would place it.
+    ...(scope.account ? [] : [() => checkRollups(audit)]),
+    ...(isFull ? [() => checkOrphans(audit)] : []),
+    () => checkSources(audit),
+    async () => ({ tasks: await checkTasks(audit) }),
+    () => checkCodes(audit),
+    async () => ({ orders: await checkOrders(audit) }),
+  ];
+  await tools.scanner.all(checks, async (check) => Object.assign(checked, await check()));
 
   const times = { startedAt: audit.now.toISOString(), finishedAt: tools.clock.now().toISOString() };
   const result = { ...times, checked, ...findings.summary() };

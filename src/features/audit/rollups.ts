@@ -4,9 +4,10 @@ import { ALL_TIME, earliest } from '../../core/time.js';
 import { int8, json, time } from '../../db/columns.js';
 import { Shape } from '../../db/shape.js';
 import { moment, type Sql, sql } from '../../db/sql.js';
-import { firstActivity, markOf, type RollupRow, rollUp, rollups } from '../reports/rollups.js';
-import { MEASURE_FIELDS, MEASURES } from '../reports/sums.js';
+import { firstActivity, markOf, ROLLUP_SUMS, type RollupRow, rollUp, rollups } from '../reports/rollups.js';
 import type { Audit } from './check.js';
+
+const SUM_FIELDS = Object.keys(ROLLUP_SUMS) as (keyof typeof ROLLUP_SUMS)[];
 
 const NEXT = new Shape<{ next: Date | null }>({ next: time });
 const STORED = new Shape<{ mark: Date; rows: unknown[][] | null }>({ mark: time, rows: json });
@@ -56,10 +57,11 @@ function compareRows(
   expected: RollupRow | undefined,
   actual: RollupRow | undefined,
 ): void {
-  for (const field of MEASURE_FIELDS) {
-    const [should, is] = [expected?.[field] ?? 0n, actual?.[field] ?? 0n];
+  for (const field of SUM_FIELDS) {
+    const should = expected?.[field] ?? 0n;
+    const is = actual?.[field] ?? 0n;
     if (should === is) continue;
-    const shown = MEASURES[field] === int8 ? String : formatAmount;
+    const shown = ROLLUP_SUMS[field] === int8 ? String : formatAmount;
     const names = JSON.stringify([key.currency, key.model, key.resourceType, key.unit].filter(Boolean));
     audit.report({
       kind: 'ROLLUP_MISMATCH',

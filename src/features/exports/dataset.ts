@@ -1,3 +1,4 @@
+import { pMapIterable } from 'p-map';
 import type { AccountId } from '../../core/account-id.js';
 import type { Period } from '../../core/time.js';
 import { json } from '../../db/columns.js';
@@ -68,19 +69,19 @@ const MAX_ROWS_A_PART = 1000;
 export function sheetOf(scanner: Scanner, dataset: Dataset, selection: Selection): Sheet {
   const cells = Object.entries(dataset.cells(selection.now));
   const select = sql`SELECT json_build_array(${join(cells.map(([, cell]) => cell.sql))}) AS cells`;
+  const read = async (walk: Walk, slice: Sql): Promise<unknown[][]> => {
+    const from = sql`FROM ${raw(walk.table)} t ${dataset.joins ?? empty}`;
+    const rows = await scanner.rows(
+      ROW,
+      sql`${select} ${from} WHERE ${slice} ORDER BY ${raw(`t.${walk.by}`)}, t.id`,
+    );
+    return rows.map((row) => row.cells);
+  };
   async function* parts(): AsyncGenerator<unknown[][]> {
     for await (const walk of dataset.walks(selection, scanner)) {
-      for await (const slice of scanner.slices(
-        selection.tenantId,
-        walk,
-        Math.min(scanner.sliceRows, MAX_ROWS_A_PART),
-      )) {
-        const rows = await scanner.rows(
-          ROW,
-          sql`${select} FROM ${raw(walk.table)} t ${dataset.joins ?? empty} WHERE ${slice} ORDER BY ${raw(`t.${walk.by}`)}, t.id`,
-        );
-        yield rows.map((row) => row.cells);
-      }
+      const slices = scanner.slices(selection.tenantId, walk, Math.min(scanner.sliceRows, MAX_ROWS_A_PART));
+      // The database reads one part while the one before is written.
+      yield* pMapIterable(slices, (slice) => read(walk, slice), { concurrency: 2 });
     }
   }
   return { headings: cells.map(([name, { isAmount = false }]) => ({ name, isAmount })), parts: parts() };

@@ -5,9 +5,10 @@ import type { Report, ReportRow } from '../reports/report.js';
 import type { ReportInput } from '../reports/request.js';
 import type { Sheet } from './sheet.js';
 
-type Column = [name: string, read: (row: ReportRow) => string | number | Amount | null];
+type Column = [name: string, read: (row: ReportRow) => string | number | Amount | null | undefined];
 
-const shownId = (account: string | null): string | null => account && publicId(account as AccountId);
+const shownId = (account: string | null | undefined): string | null | undefined =>
+  account && publicId(account as AccountId);
 
 const KEYS: Record<NonNullable<ReportInput['groupBy']>[number], Column> = {
   TENANT: ['tenant', (row) => row.tenant],

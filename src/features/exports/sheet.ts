@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { formatAmount, parseAmount } from '../../core/amount.js';
 
 export const FORMATS = {
   csv: 'text/csv; charset=utf-8',
@@ -20,20 +21,20 @@ export interface Sheet {
 }
 
 function csvOf(rows: unknown[][], headings: Heading[], withHeadings: boolean): string {
-  return stringify(rows, {
+  // The library takes text with a minus sign for a formula, and leaves a number alone.
+  const withNumbers = (row: unknown[]): unknown[] =>
+    row.map((cell, index) =>
+      headings[index]?.isAmount && String(cell).startsWith('-') ? parseAmount(String(cell)) : cell,
+    );
+  const names = headings.map(({ name }) => name);
+  return stringify([...(withHeadings ? [names] : []), ...rows.map(withNumbers)], {
     // Without the mark, Excel reads the file in the system's own encoding.
     bom: withHeadings,
-    header: withHeadings,
-    columns: headings.map(({ name }) => name),
     record_delimiter: 'windows',
     escape_formulas: true,
     // Where a spreadsheet splits at another separator, a formula after one must not start a cell.
     quoted_match: /[;\t\r\n]|^\s/,
-    cast: {
-      boolean: String,
-      string: (value, { index, header }) =>
-        !header && headings[index]?.isAmount ? { value, escape_formulas: false } : value,
-    },
+    cast: { boolean: String, bigint: formatAmount },
   });
 }
 

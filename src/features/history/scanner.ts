@@ -39,7 +39,7 @@ export class Scanner {
   /** Yields each slice as a condition on `t`. */
   async *slices(tenantId: number, walk: Walk, rows = this.sliceRows): AsyncGenerator<Sql> {
     const column = raw(`t.${walk.by}`);
-    const typed = (value: string): Sql => sql`${value}::text::${raw(walk.type)}`;
+    const typed = (value: string): Sql => sql`${value}::${raw(walk.type)}`;
     const all = [sql`t.tenant_id = ${tenantId}`, ...(walk.where ?? [])];
     for (let after: Condition; ; ) {
       const [bound] = await this.rows(
@@ -54,14 +54,17 @@ export class Scanner {
     }
   }
 
-  /** Works through the slices in no fixed order, two at a time where the database can. */
-  async each(
-    tenantId: number,
-    walk: Walk,
-    work: (slice: Sql) => Promise<void>,
-    rows?: number,
+  /** Works through the slices in no fixed order. */
+  each(tenantId: number, walk: Walk, work: (slice: Sql) => Promise<void>, rows?: number): Promise<void> {
+    return this.all(this.slices(tenantId, walk, rows), work);
+  }
+
+  /** Two at a time, where the database can. */
+  async all<Item>(
+    items: Iterable<Item> | AsyncIterable<Item>,
+    work: (item: Item) => Promise<unknown>,
   ): Promise<void> {
-    await pMap(this.slices(tenantId, walk, rows), work, { concurrency: Math.min(2, this.database.lanes) });
+    await pMap(items, work, { concurrency: Math.min(2, this.database.lanes) });
   }
 
   /** Ends all long reads at their next statement. */

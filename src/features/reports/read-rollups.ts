@@ -1,13 +1,13 @@
 import { bucketCeiling, coverOf, SHORTEST_MINUTES } from '../../core/buckets.js';
 import { latest, type Period } from '../../core/time.js';
 import { arrayOf, integer, json, time } from '../../db/columns.js';
-import { Shape } from '../../db/shape.js';
+import { columnName, Shape } from '../../db/shape.js';
 import { allOf, moment, sql } from '../../db/sql.js';
 import type { Scanner } from '../history/scanner.js';
 import { mentions, type Question } from './request.js';
 import { markOf, ROLLED_UP } from './rollups.js';
-import { filtering, summed } from './sum-statements.js';
-import { KEY_FIELDS, MEASURE_FIELDS, SUM, type Sum } from './sums.js';
+import { filtering, merged, summed } from './sum-statements.js';
+import { KEY_FIELDS, MEASURE_FIELDS, type Sum, sumShape } from './sums.js';
 
 export const isRolledUp = (question: Question): boolean =>
   !question.organizationFunds &&
@@ -35,8 +35,8 @@ export async function readRollups(
     SELECT piece.period, r.currency, nullif(r.model, '') AS model, nullif(r.resource_type, '') AS resource_type,
       nullif(r.unit, '') AS stored_unit, r.quantity, r.tasks, r.first_lines, r.charged, r.refunded, r.bonus, r.debt, r.wallet
     FROM unnest(
-      ${column(integer, (piece) => piece.index)}::text::int4[], ${column(integer, (piece) => piece.minutes)}::text::int4[],
-      ${column(time, (piece) => piece.from)}::text::timestamptz[], ${column(time, (piece) => piece.to)}::text::timestamptz[]
+      ${column(integer, (piece) => piece.index)}::int4[], ${column(integer, (piece) => piece.minutes)}::int4[],
+      ${column(time, (piece) => piece.from)}::timestamptz[], ${column(time, (piece) => piece.to)}::timestamptz[]
     ) piece(period, minutes, starts_at, ends_at), LATERAL (
       SELECT * FROM rollups
       WHERE tenant_id = ${question.tenantId} AND minutes = coalesce(piece.minutes, ${SHORTEST_MINUTES})
@@ -45,18 +45,20 @@ export async function readRollups(
         AND ${allOf(filtering(question, { model: 'model', resourceType: 'resource_type', currency: 'currency' }))}
       OFFSET 0) r`;
   const sums = summed(question, rows, {
-    ...Object.fromEntries(MEASURE_FIELDS.map((field) => [field, `sum(${SUM.column(field).name})`])),
+    ...Object.fromEntries(MEASURE_FIELDS.map((field) => [field, `sum(${columnName(field)})`])),
+    quantity: 'sum(quantity)',
     unit: 'stored_unit',
     // A task with two resource types is in two rows, but its first line is in one.
     tasks: mentions(question, 'resourceType') ? 'sum(tasks)' : 'sum(first_lines)',
   });
+  const shape = sumShape(question.groupBy);
   const [found] = await scanner.rows(
     STORED,
-    sql`SELECT mark, (SELECT json_agg(${SUM.asJson}) FROM (${sums}) t) AS sums
+    sql`SELECT mark, (SELECT json_agg(${shape.asJson}) FROM (${merged(question, [sums])}) t) AS sums
       FROM (SELECT ${markOf(question.tenantId)} AS mark OFFSET 0) m`,
   );
   const { mark, sums: values } = found as NonNullable<typeof found>;
-  for (const sum of values ?? []) add(SUM.decode(sum));
+  for (const sum of values ?? []) add(shape.decode(sum));
 
   const served = new Set(stored.filter((piece) => piece.minutes !== null || mark <= piece.to));
   return joined(

@@ -1,9 +1,12 @@
 import type { Period } from '../../core/time.js';
 import { during, refundWalk, settlementWalk, taskWalks } from '../history/period.js';
-import type { Scanner } from '../history/scanner.js';
+import type { Scanner, Walk } from '../history/scanner.js';
 import type { Question } from './request.js';
 import { refundSums, settlementSums, taskConditions } from './sum-statements.js';
-import { SUM, type Sum } from './sums.js';
+import { type Sum, sumShape } from './sums.js';
+
+/** The more tasks a slice has, the fewer times each group is sent. */
+const TASKS_A_ROW = 4;
 
 /** Sums a period from the tasks and entries themselves. A group can come in many parts. */
 export async function readSums(
@@ -21,12 +24,14 @@ export async function readSums(
   const walks = hasOwnIndex
     ? taskWalks(period, [...conditions, settledThen])
     : [settlementWalk(period, conditions)];
-  for (const walk of walks) {
-    await scanner.each(tenantId, walk, async (slice) => {
-      for (const sum of await scanner.rows(SUM, settlementSums(question, starts, slice))) add(sum);
-    });
-  }
-  await scanner.each(tenantId, refundWalk(period), async (slice) => {
-    for (const sum of await scanner.rows(SUM, refundSums(question, starts, slice))) add(sum);
-  });
+  const shape = sumShape(question.groupBy);
+  const read = (walk: Walk, statementOf: typeof refundSums): Promise<void> =>
+    scanner.each(
+      tenantId,
+      walk,
+      async (slice) => (await scanner.rows(shape, statementOf(question, starts, slice))).forEach(add),
+      scanner.sliceRows * TASKS_A_ROW,
+    );
+  for (const walk of walks) await read(walk, settlementSums);
+  await read(refundWalk(period), refundSums);
 }

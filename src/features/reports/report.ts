@@ -8,16 +8,17 @@ import { sql } from '../../db/sql.js';
 import * as tables from '../../db/tables.js';
 import type { HistoryTools } from '../history/horizon.js';
 import { periodOf } from '../history/period.js';
-import { type Group, Groups } from './groups.js';
+import { Groups } from './groups.js';
 import { isRolledUp, readRollups } from './read-rollups.js';
 import { readSums } from './read-sums.js';
 import { DIMENSIONS, type Question, type ReportInput } from './request.js';
+import type { Sum } from './sums.js';
 
 export interface ReportPeriod extends Period {
   label(): string | null;
 }
 
-export interface ReportRow extends Group {
+export interface ReportRow extends Sum {
   /** Set where the report is by tenant. */
   tenant: string | null;
   time: ReportPeriod;
@@ -99,12 +100,12 @@ export class Report {
     const rows: ReportRow[][] = [];
     for (const tenant of await this.#tenants()) {
       const own = { ...question, tenantId: tenant.id };
-      const groups = new Groups();
+      const groups = new Groups(own.groupBy);
       const unread = isRolledUp(own)
         ? await readRollups(scanner, own, periods, groups.add)
         : [{ from: first.from, to: last.to }];
       for (const period of unread) await readSums(scanner, own, period, starts, groups.add);
-      const placed = (group: Group): ReportRow =>
+      const placed = (group: Sum): ReportRow =>
         Object.assign(group, {
           tenant: this.#byTenant ? tenant.key : null,
           time: periods[group.period] as ReportPeriod,

@@ -6,8 +6,15 @@ import { columnName, Shape } from '../../db/shape.js';
 import { moment, raw, sql } from '../../db/sql.js';
 import { type HistoryTools, readHorizon } from '../history/horizon.js';
 import type { Job } from '../jobs/runner.js';
-import { firstActivity, markOf, ROLLUP_KEY, type RollupRow, rollUp, rollups } from './rollups.js';
-import { MEASURE_FIELDS } from './sums.js';
+import {
+  firstActivity,
+  markOf,
+  ROLLUP_KEY,
+  ROLLUP_SUMS,
+  type RollupRow,
+  rollUp,
+  rollups,
+} from './rollups.js';
 
 const EVERY_SECONDS = 2;
 /** No shorter than the job's interval, so that it notices any step back of the clock that could reach the mark. */
@@ -54,10 +61,11 @@ export const rollupJob = (tools: HistoryTools): Job => ({
   },
 });
 
+const ADDITIONS = Object.keys(ROLLUP_SUMS)
+  .map(columnName)
+  .map((name) => `${name} = rollups.${name} + excluded.${name}`);
 const ADD_TO_STORED = raw(
-  `ON CONFLICT (${ROLLUP_KEY.map(columnName).join(', ')}) DO UPDATE SET ${MEASURE_FIELDS.map(columnName)
-    .map((name) => `${name} = rollups.${name} + excluded.${name}`)
-    .join(', ')}`,
+  `ON CONFLICT (${ROLLUP_KEY.map(columnName).join(', ')}) DO UPDATE SET ${ADDITIONS.join(', ')}`,
 );
 
 /** Does nothing if another process has moved the mark meanwhile, so that nothing is added twice. */

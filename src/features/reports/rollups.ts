@@ -1,12 +1,13 @@
+import type { Amount } from '../../core/amount.js';
 import { BUCKET_MINUTES, bucketEnd, bucketStart, SHORTEST_MINUTES } from '../../core/buckets.js';
 import type { Period } from '../../core/time.js';
-import { integer, text, time } from '../../db/columns.js';
+import { amount, integer, text, time } from '../../db/columns.js';
 import { moment, type Sql, sql } from '../../db/sql.js';
 import { Table } from '../../db/table.js';
 import type { Scanner } from '../history/scanner.js';
 import { readSums } from './read-sums.js';
 import type { KeyField } from './request.js';
-import { addMeasures, MEASURES, type Measures } from './sums.js';
+import { addMeasures, MEASURES, type Measures, type Sum } from './sums.js';
 
 /** Few enough values that a day's roll-ups are much smaller than its tasks. */
 export const ROLLED_UP: KeyField[] = ['model', 'resourceType'];
@@ -19,7 +20,10 @@ export interface RollupRow extends Measures {
   model: string;
   resourceType: string;
   unit: string;
+  quantity: Amount;
 }
+
+export const ROLLUP_SUMS = { ...MEASURES, quantity: amount };
 
 export const ROLLUP_KEY = [
   'tenantId',
@@ -31,16 +35,23 @@ export const ROLLUP_KEY = [
   'unit',
 ] as const;
 
+const NOTHING = Object.fromEntries(Object.keys(ROLLUP_SUMS).map((field) => [field, 0n])) as Record<
+  keyof typeof ROLLUP_SUMS,
+  Amount
+>;
+
+const identify = (row: Omit<RollupRow, 'tenantId' | keyof typeof ROLLUP_SUMS>): string =>
+  `${row.minutes} ${row.startsAt.getTime() / 60_000} ${row.currency} ${row.resourceType} ${row.unit} ${row.model}`;
+
 export const rollups = new Table<RollupRow>({
   name: 'rollups',
   columns: {
     ...{ tenantId: integer, minutes: integer, startsAt: time },
     ...{ currency: text, model: text, resourceType: text, unit: text },
-    ...MEASURES,
+    ...ROLLUP_SUMS,
   },
   primaryKey: [...ROLLUP_KEY],
-  identify: (row) =>
-    [row.minutes, row.startsAt.getTime(), row.currency, row.model, row.resourceType, row.unit].join('\0'),
+  identify,
 });
 
 /** How far a tenant's roll-ups reach. Rows that start there or later are left from before a rebuild, and don't count. */
@@ -64,20 +75,25 @@ export async function rollUp(
   const starts: Date[] = [];
   for (let at = period.from; at < period.to; at = bucketEnd(at, SHORTEST_MINUTES)) starts.push(at);
   const rows = new Map<unknown, RollupRow>();
+  const rowOf = (minutes: number, sum: Sum, unit: string): RollupRow => {
+    const startsAt = bucketStart(starts[sum.period] as Date, minutes);
+    const key = {
+      minutes,
+      startsAt,
+      currency: sum.currency,
+      model: sum.model ?? '',
+      resourceType: sum.resourceType ?? '',
+      unit,
+    };
+    const identity = identify(key);
+    const row = rows.get(identity) ?? Object.assign(key, NOTHING, { tenantId });
+    rows.set(identity, row);
+    return row;
+  };
   await readSums(scanner, { tenantId, groupBy: ROLLED_UP, filter: {} }, period, starts, (sum) => {
-    const names = { model: sum.model ?? '', resourceType: sum.resourceType ?? '', unit: sum.unit ?? '' };
     for (const minutes of BUCKET_MINUTES) {
-      const row = {
-        ...sum,
-        ...names,
-        tenantId,
-        minutes,
-        startsAt: bucketStart(starts[sum.period] as Date, minutes),
-      };
-      const identity = rollups.identify(row);
-      const known = rows.get(identity);
-      if (known) addMeasures(known, row);
-      else rows.set(identity, row);
+      addMeasures(rowOf(minutes, sum, ''), sum);
+      for (const { unit, quantity } of sum.usage) rowOf(minutes, sum, unit).quantity += quantity;
     }
   });
   return rows;

@@ -3,30 +3,32 @@ import { arrayOf, time } from '../../db/columns.js';
 import { columnName } from '../../db/shape.js';
 import { allOf, type Condition, empty, join, raw, type Sql, sql } from '../../db/sql.js';
 import { type KeyField, mentions, type Question } from './request.js';
-import { KEY_FIELDS, MEASURE_FIELDS, type Measure } from './sums.js';
+import { MEASURE_FIELDS, type Measure } from './sums.js';
 
-/** The rows of `select`, as sums. Its columns are `period`, `currency`, those grouped by, and what the parts name. */
+const keysOf = ({ groupBy }: Question): string =>
+  ['period', 'currency', ...groupBy.map(columnName)].join(', ');
+
+/** Sums the rows of `select`, which has the columns that the question groups by. Quantities are summed by `unit`. */
 export function summed(
   question: Question,
   select: Sql,
-  parts: Partial<Record<Measure | 'unit', string>>,
+  sums: Partial<Record<Measure | 'unit' | 'quantity', string>>,
 ): Sql {
-  const grouped = [
-    'period',
-    'currency',
-    ...question.groupBy.map(columnName),
-    ...(parts.unit ? [parts.unit] : []),
-  ];
-  const columns = [
-    'period',
-    'currency',
-    ...KEY_FIELDS.map(
-      (field) => `${question.groupBy.includes(field) ? '' : 'NULL::text AS '}${columnName(field)}`,
-    ),
-    `${parts.unit ?? 'NULL::text'} AS unit`,
-    ...MEASURE_FIELDS.map((field) => `coalesce(${parts[field] ?? 'NULL'}, 0) AS ${columnName(field)}`),
-  ];
-  return sql`SELECT ${raw(columns.join(', '))} FROM (${select}) facts GROUP BY ${raw(grouped.join(', '))}`;
+  const measures = [...MEASURE_FIELDS, 'quantity' as const].map(
+    (field) => `coalesce(${sums[field] ?? 'NULL'}, 0) AS ${columnName(field)}`,
+  );
+  return sql`
+    SELECT ${raw(`${keysOf(question)}, ${sums.unit ?? 'NULL::text'} AS unit, ${measures.join(', ')}`)}
+    FROM (${select}) facts GROUP BY ${raw(sums.unit ? `${keysOf(question)}, ${sums.unit}` : keysOf(question))}`;
+}
+
+/** Puts the results of `summed` together, as one `Sum` for each group. */
+export function merged(question: Question, parts: Sql[]): Sql {
+  const measures = MEASURE_FIELDS.map(columnName).map((name) => `sum(${name}) AS ${name}`);
+  return sql`
+    SELECT ${raw(`${keysOf(question)}, ${measures.join(', ')}`)},
+      coalesce(array_agg(ARRAY[unit, quantity::text]) FILTER (WHERE unit IS NOT NULL), '{}') AS usage
+    FROM (${join(parts, ' UNION ALL ')}) parts GROUP BY ${raw(keysOf(question))}`;
 }
 
 /** The filter's conditions on the given columns. */
@@ -65,7 +67,7 @@ function tasksOf(
 ): Sql {
   const byGroup = mentions(question, 'userGroup');
   return sql`
-    SELECT width_bucket(${raw(at)}, ${arrayOf(time, starts)}::text::timestamptz[]) - 1 AS period,
+    SELECT width_bucket(${raw(at)}, ${arrayOf(time, starts)}::timestamptz[]) - 1 AS period,
       t.tenant_id, t.id, t.currency, t.user_id, t.organization_id, t.api_key_id,
       nullif(t.requested_model, '') AS model, ${raw(byGroup ? 'g.name' : 'NULL')} AS user_group,
       ${from} ${byGroup ? USER_GROUPS : empty}
@@ -84,6 +86,8 @@ const GRANT_OF_ENTRY = raw(`LEFT JOIN LATERAL (
   FROM sources s
   JOIN sources o ON o.tenant_id = s.tenant_id AND o.id = CASE WHEN s.origin = 'REFUND' THEN s.origin_id::int8 ELSE s.id END
   WHERE e.kind = 'ENTITLEMENT' AND s.tenant_id = e.tenant_id AND s.id = e.source_id OFFSET 0) grant_of ON true`);
+
+const isOfTask = (field: KeyField): boolean => !['resourceType', 'campaign', 'source'].includes(field);
 
 const isByGrant = (question: Question): boolean => mentions(question, 'campaign', 'source');
 
@@ -111,7 +115,7 @@ const SPLIT = {
 
 /** Each task once in each group that it touches. */
 function counted(question: Question, from: string, isFirst: string): Sql {
-  const keys = raw(['id', 'period', 'currency', ...question.groupBy.map(columnName)].join(', '));
+  const keys = raw(`id, ${keysOf(question)}`);
   return summed(
     question,
     sql`SELECT ${keys}, bool_or(${raw(isFirst)}) AS first FROM ${raw(from)} GROUP BY ${keys}`,
@@ -142,11 +146,11 @@ export function settlementSums(question: Question, starts: readonly Date[], slic
     WITH billed AS MATERIALIZED (${billed}),
       payments AS (${paymentsOf(question, `type = 'TASK_BILLING'`)}),
       lines AS (
-        SELECT k.period, k.id, k.currency, k.user_id, k.user_group, k.organization_id, k.api_key_id, k.model, l.*
+        SELECT id, ${raw(keysOf({ ...question, groupBy: question.groupBy.filter(isOfTask) }))}, l.*
         FROM billed k, ROWS FROM (json_to_recordset(k.lines) AS ("resourceType" text, unit text, quantity numeric))
           WITH ORDINALITY l(resource_type, line_unit, line_quantity, position)
         WHERE ${allOf(filtering(question, { resourceType: 'l.resource_type' }))})
-    ${join([money, ...usage], ' UNION ALL ')}`;
+    ${merged(question, [money, ...usage])}`;
 }
 
 /** Sums a slice of refunds by the period in which they were made. */
@@ -157,5 +161,5 @@ export function refundSums(question: Question, starts: readonly Date[], slice: S
   const payments = paymentsOf(question, `type = 'REFUND' AND idempotency_key = k.refund_key`);
   return sql`
     WITH billed AS (${tasksOf(question, starts, 'r.created_at', from, taskConditions(question))})
-    ${summed(question, payments, { refunded: '-sum(value)', ...SPLIT })}`;
+    ${merged(question, [summed(question, payments, { refunded: '-sum(value)', ...SPLIT })])}`;
 }

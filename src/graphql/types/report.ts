@@ -2,10 +2,11 @@ import { type AccountId, publicId } from '../../core/account-id.js';
 import type { Amount } from '../../core/amount.js';
 import { LIMITS } from '../../core/limits.js';
 import type { AccountRow } from '../../db/rows.js';
-import { amountOf, entitlementOf, paidOf, type Usage } from '../../features/reports/groups.js';
+import { amountOf, entitlementOf, paidOf } from '../../features/reports/groups.js';
 import { rebuildReports } from '../../features/reports/rebuild.js';
 import { Report, type ReportRow } from '../../features/reports/report.js';
 import { type ReportInput, reportInput } from '../../features/reports/request.js';
+import type { Usage } from '../../features/reports/sums.js';
 import { builder } from '../builder.js';
 import type { Context } from '../context.js';
 import { badInput, forbidden } from '../errors.js';
@@ -57,7 +58,7 @@ const ReportRowType = builder.objectRef<ReportRow>('ReportRow').implement({
         type: User,
         nullable: true,
         description: 'The user.',
-        resolve: (row, _, { load }) => load.account.find(row.userId),
+        resolve: (row, _, { load }) => load.account.find(row.userId ?? null),
       }),
       group: key('userGroup', 'The group.'),
       organizationId: idOf('organizationId', `The paying organization's id.`),
@@ -65,7 +66,7 @@ const ReportRowType = builder.objectRef<ReportRow>('ReportRow').implement({
         type: Organization,
         nullable: true,
         description: 'The paying organization.',
-        resolve: (row, _, { load }) => load.account.find(row.organizationId),
+        resolve: (row, _, { load }) => load.account.find(row.organizationId ?? null),
       }),
       apiKeyId: key('apiKeyId', 'The API key.'),
       model: key('model', 'The requested model.'),

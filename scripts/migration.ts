@@ -34,11 +34,11 @@ const difference = await schemaEngine.diff({
 });
 await database.close();
 
-// A trigger does the work of these two foreign keys; the first migration says why.
-const BY_TRIGGER = /ADD CONSTRAINT "entries_tenant_id_(source|task)_id_fkey"/;
+// These two foreign keys are left out; the first migration says why.
+const LEFT_OUT = /ADD CONSTRAINT "entries_tenant_id_(source|task)_id_fkey"/;
 const script = difference.stdout
   .split('\n\n')
-  .filter((statement: string) => !BY_TRIGGER.test(statement))
+  .filter((statement: string) => !LEFT_OUT.test(statement))
   .join('\n\n')
   .trim();
 

@@ -77,4 +77,7 @@ export function arrayOf(type: ColumnType, values: readonly unknown[]): string {
   return `{${elements.join(',')}}`;
 }
 
-const quoted = (value: string): string => `"${value.replaceAll('\\', '\\\\').replaceAll('"', '\\"')}"`;
+const NEEDS_ESCAPE = /["\\]/;
+
+const quoted = (value: string): string =>
+  `"${NEEDS_ESCAPE.test(value) ? value.replaceAll('\\', '\\\\').replaceAll('"', '\\"') : value}"`;

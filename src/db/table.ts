@@ -37,8 +37,9 @@ export class Table<Row extends object> extends Shape<Row> {
 
   /** Throws where `update` would silently leave out part of a change. */
   checkChange(before: Row, after: Row): void {
-    const lost = this.#fixed.find(({ field }) => before[field] !== after[field]);
-    if (lost) throw new Error(`${this.name}.${lost.name} never changes.`);
+    for (const { field, name } of this.#fixed) {
+      if (before[field] !== after[field]) throw new Error(`${this.name}.${name} never changes.`);
+    }
   }
 
   update(rows: readonly Row[]): Sql {
@@ -65,6 +66,9 @@ function unnest<Row>(columns: Column<Row>[], rows: readonly Row[]): Sql {
 
 /** A column of only nulls is sent as one null, which `unnest` pads out. */
 function encodeColumn<Row>({ field, type }: Column<Row>, rows: readonly Row[]): string | null {
-  const values = rows.map((row) => row[field]);
-  return values.every((value) => value === null) ? null : arrayOf(type, values);
+  if (rows.every((row) => row[field] === null)) return null;
+  return arrayOf(
+    type,
+    rows.map((row) => row[field]),
+  );
 }

@@ -149,7 +149,8 @@ export class Books {
   /** A table's rows that were written since the mark, as they stand now. One may come several times. */
   writtenSince<Row extends object>(mark: number, table: Table<Row>): Row[] {
     const written: Row[] = [];
-    for (const { rows, slot } of this.#journal.slice(mark)) {
+    for (let at = mark; at < this.#journal.length; at++) {
+      const { rows, slot } = this.#journal[at] as Step;
       if (rows.table.name === table.name && slot.current) written.push(slot.current as Row);
     }
     return written;

@@ -15,6 +15,7 @@ import { presentErrors } from '../graphql/execution/present.js';
 import { admitReport } from '../graphql/report-access.js';
 import { Overloaded } from '../ledger/errors.js';
 import { type Handler, pathOf, sendError } from './http.js';
+import { keepHeapSmall } from './small-heap.js';
 
 /** A client that reads nothing for this long gives up its place. */
 const STALLED_MS = 300_000;
@@ -47,6 +48,7 @@ export function exportHandler(admin: Api, services: Services, logFault: (fault: 
       caller.accessKeyId === null
         ? undefined
         : services.authenticator.watch(authorization, () => response.destroy());
+    const releaseHeap = keepHeapSmall();
     try {
       if (count(1) > LIMITS.exportsAtOnce)
         throw new Overloaded(`${LIMITS.exportsAtOnce} exports are running already.`);
@@ -59,6 +61,7 @@ export function exportHandler(admin: Api, services: Services, logFault: (fault: 
       else sendError(response, error);
     } finally {
       count(-1);
+      releaseHeap();
       unwatch?.();
     }
   };

@@ -177,15 +177,6 @@ describe('the database itself', () => {
     await expect(tollbook.sql(statement)).rejects.toThrow(/keep their history/);
   });
 
-  test.each(['{"source_id": 1}', '{"task_id": 1, "sequence": 99}', '{"tenant_id": 1}'])(
-    'refuses an entry with %s',
-    async (change) => {
-      await tollbook.admin.charge('ada', '1');
-      const copy = `INSERT INTO entries SELECT (json_populate_record(e, '${change}')).* FROM (SELECT e FROM entries e ORDER BY id DESC LIMIT 1) last`;
-      await expect(tollbook.sql(copy)).rejects.toMatchObject({ code: '23503' });
-    },
-  );
-
   test('refuses a negative entitlement', async () => {
     await tollbook.admin.grant('ada', '1');
     await expect(

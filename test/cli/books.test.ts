@@ -1,11 +1,14 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { scratchFolder } from '../support/databases.js';
 import { runTollbook } from '../support/processes.js';
 import { useTollbook } from '../support/tollbook.js';
 
 const tollbook = useTollbook({ jobs: false });
+
+// On a server, each command reads the real clock in a process of its own.
+beforeEach(() => tollbook.pass((Date.now() - Date.parse(tollbook.in(0))) / 1000));
 
 async function run(...args) {
   const [{ key }] = await tollbook.sql(`SELECT key FROM tenants WHERE id = ${tollbook.tenantId}`);

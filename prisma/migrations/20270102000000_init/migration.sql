@@ -691,26 +691,8 @@ CREATE TRIGGER "append_only" BEFORE UPDATE OR DELETE OR TRUNCATE ON "receipts"
 CREATE TRIGGER "append_only" BEFORE UPDATE OR DELETE OR TRUNCATE ON "admin_actions"
     FOR EACH STATEMENT EXECUTE FUNCTION "refuse_change"();
 
--- Entries outnumber all other rows, and a foreign key checks each with a query of its own. This checks
--- a statement's entries at once. It is as strict, since sources and tasks are never deleted or renumbered.
-CREATE FUNCTION "check_entry_references"() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    IF EXISTS (
-        SELECT FROM (SELECT DISTINCT "tenant_id", "source_id" FROM added) e
-        WHERE NOT EXISTS (SELECT FROM "sources" WHERE "tenant_id" = e."tenant_id" AND "id" = e."source_id" OFFSET 0)
-    ) OR EXISTS (
-        SELECT FROM (SELECT DISTINCT "tenant_id", "task_id" FROM added WHERE "task_id" IS NOT NULL) e
-        WHERE NOT EXISTS (SELECT FROM "tasks" WHERE "tenant_id" = e."tenant_id" AND "id" = e."task_id" OFFSET 0)
-    ) THEN
-        RAISE foreign_key_violation USING MESSAGE = 'An entry names a source or a task that its tenant lacks';
-    END IF;
-    RETURN NULL;
-END
-$$;
-
-CREATE TRIGGER "check_references" AFTER INSERT ON "entries" REFERENCING NEW TABLE AS added
-    FOR EACH STATEMENT EXECUTE FUNCTION "check_entry_references"();
-
+-- Entries outnumber all other rows, and have no foreign keys, which took a fifth of the database's time.
+-- What they name is never deleted or renumbered, and the audit checks each link.
 CREATE TRIGGER "kept" BEFORE UPDATE OF "tenant_id", "id" OR DELETE OR TRUNCATE ON "sources"
     FOR EACH STATEMENT EXECUTE FUNCTION "refuse_change"();
 

@@ -1,21 +1,29 @@
 import type { CodegenConfig } from '@graphql-codegen/cli';
 
+const typedFrom = (documents: string): CodegenConfig['generates'][string] => ({
+  documents,
+  plugins: ['typescript-operations', 'typed-document-node'],
+  hooks: {
+    beforeOneFileWrite: (_path: string, content: string) =>
+      content.replaceAll('Record<string, any>', 'Record<string, unknown>'),
+  },
+  config: {
+    documentMode: 'string',
+    useTypeImports: true,
+    strictScalars: true,
+    scalars: {
+      Decimal: { input: 'string | number', output: 'string' },
+      DateTime: { input: 'string | Date', output: 'string' },
+      JSON: 'unknown',
+    },
+  },
+});
+
 const config: CodegenConfig = {
   schema: 'schema/admin.graphql',
-  documents: 'schema/operations/*.graphql',
   generates: {
-    'src/sdk/generated.ts': {
-      plugins: ['typescript-operations', 'typed-document-node'],
-      config: {
-        useTypeImports: true,
-        strictScalars: true,
-        scalars: {
-          Decimal: { input: 'string | number', output: 'string' },
-          DateTime: 'string',
-          JSON: 'unknown',
-        },
-      },
-    },
+    'src/sdk/generated.ts': typedFrom('schema/operations/*.graphql'),
+    'src/cli/generated.ts': typedFrom('schema/operations/cli/*.graphql'),
   },
 };
 

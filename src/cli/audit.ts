@@ -1,10 +1,6 @@
 import { SetupError } from '../db/setup-error.js';
-import {
-  type AuditResultFragment,
-  LastReconciliationDocument,
-  ReconciliationDocument,
-} from '../sdk/generated.js';
 import type { AccountOptions, PeriodOptions } from './books-options.js';
+import { type AuditResultFragment, LastReconciliationDocument, ReconciliationDocument } from './generated.js';
 import { asOperator, type Request } from './operator.js';
 import { momentsOf } from './period.js';
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { LIMITS } from '../core/limits.js';
 import { SetupError } from '../db/setup-error.js';
-import { CreateRedeemCodesDocument, type CreateRedeemCodesInput } from '../sdk/generated.js';
 import { type CodeColumn, readCodes } from './codes-csv.js';
 import { readText } from './csv-table.js';
+import { CreateRedeemCodesDocument, type CreateRedeemCodesInput } from './generated.js';
 import { asOperator } from './operator.js';
 import { requestParts } from './request-parts.js';
 

@@ -1,5 +1,5 @@
 import { SetupError } from '../db/setup-error.js';
-import { CreateAccessKeyDocument, type Role } from '../sdk/generated.js';
+import { CreateAccessKeyDocument, type Role } from './generated.js';
 import { asOperator } from './operator.js';
 
 const ROLES: Role[] = ['ADMIN', 'AUDITOR', 'GATEWAY'];

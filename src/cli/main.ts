@@ -30,6 +30,11 @@ program
   .action(async () => (await import('./serve.js')).serve());
 
 program
+  .command('demo')
+  .description('serve sample books with live traffic from a temporary folder, which is deleted afterwards')
+  .action(async () => (await import('./demo/demo.js')).demo());
+
+program
   .command('migrate')
   .description('bring the database up to date, and exit')
   .action(async () => (await import('./migrate.js')).migrate());

@@ -3,8 +3,6 @@ import { existsSync } from 'node:fs';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
-import type { TypedDocumentNode } from '@graphql-typed-document-node/core';
-import { print } from 'graphql';
 import { addSeconds } from '../core/time.js';
 import { SetupError } from '../db/setup-error.js';
 import { Secrets } from '../features/access/secrets.js';
@@ -15,11 +13,12 @@ import { type Config, readConfig } from '../server/config.js';
 import { DataFolder, FolderInUse } from '../server/data-folder.js';
 import { ENDPOINT_PATHS } from '../server/graphiql.js';
 import { createLogger } from '../server/log.js';
+import type { TypedDocumentString } from './generated.js';
 
 const TOKEN_SECONDS = 60;
 
 export type Request = <Data, Variables>(
-  document: TypedDocumentNode<Data, Variables>,
+  document: TypedDocumentString<Data, Variables>,
   variables: Variables,
 ) => Promise<Data>;
 
@@ -56,7 +55,7 @@ export async function asOperator<Result>(
   });
   try {
     const request: Request = async (document, variables) => {
-      const body = JSON.stringify({ query: print(document), variables });
+      const body = JSON.stringify({ query: document.toString(), variables });
       return dataOf(await call(target, tenantKey, ENDPOINT_PATHS.admin, body));
     };
     const download: Operator['download'] = async (file, parameters) => {

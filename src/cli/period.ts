@@ -2,8 +2,8 @@ import { parseMoment } from '../core/calendar.js';
 import { Refusal } from '../core/refusal.js';
 import { SetupError } from '../db/setup-error.js';
 import { check, timeZone } from '../features/inputs.js';
-import { TimeZoneDocument } from '../sdk/generated.js';
 import type { PeriodOptions } from './books-options.js';
+import { TimeZoneDocument } from './generated.js';
 import type { Request } from './operator.js';
 
 /** The options' dates, as moments for the API. */

@@ -3,10 +3,6 @@ import type { CodegenConfig } from '@graphql-codegen/cli';
 const typedFrom = (documents: string): CodegenConfig['generates'][string] => ({
   documents,
   plugins: ['typescript-operations', 'typed-document-node'],
-  hooks: {
-    beforeOneFileWrite: (_path: string, content: string) =>
-      content.replaceAll('Record<string, any>', 'Record<string, unknown>'),
-  },
   config: {
     documentMode: 'string',
     useTypeImports: true,
@@ -21,6 +17,11 @@ const typedFrom = (documents: string): CodegenConfig['generates'][string] => ({
 
 const config: CodegenConfig = {
   schema: 'schema/admin.graphql',
+  // The one place where the plugins write `any`.
+  hooks: {
+    beforeOneFileWrite: (_path: string, content: string) =>
+      content.replaceAll('Record<string, any>', 'Record<string, unknown>'),
+  },
   generates: {
     'src/sdk/generated.ts': typedFrom('schema/operations/*.graphql'),
     'src/cli/generated.ts': typedFrom('schema/operations/cli/*.graphql'),

@@ -45,7 +45,7 @@ function textOf({ ok, startedAt, checked, counts, findings }: AuditResultFragmen
     ...(unlisted > 0
       ? [`... and ${unlisted} more. Narrow the audit, or page through lastReconciliation in the API.`]
       : []),
-    `Checked ${amounts.join(', ')}, from ${startedAt}.`,
+    `Checked ${amounts.join(', ')}. This audit began at ${startedAt}.`,
     ...(counts.length > 0
       ? [`Found ${counts.map(({ kind, count }) => `${count} ${kind}`).join(', ')}.`]
       : []),

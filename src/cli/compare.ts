@@ -35,7 +35,10 @@ const HEADINGS = ['difference', 'taskId', 'logged', 'billed', 'currency', 'statu
 
 /** Prints the differences as CSV, and exits with 1 if there are any. */
 export async function compare(file: string, options: Options): Promise<void> {
-  const log = readLog(await readText(file), options);
+  if (!/^\d+(\.\d{1,9})?$/.test(options.tolerance ?? '0'))
+    throw new SetupError('--tolerance must be an amount, such as 0.01.');
+  const { log, columns } = readLog(await readText(file), options);
+  console.error(`Reading the columns ${columns.map((heading) => JSON.stringify(heading)).join(', ')}.`);
   const counts = { missing: 0, different: 0, extra: 0 };
   await asOperator(options.tenant ?? null, async (operator) => {
     const period = await momentsOf(operator.request, options);
@@ -53,7 +56,7 @@ export async function compare(file: string, options: Options): Promise<void> {
     await pipeline(textOf({ headings: HEADINGS, parts: parts() }, 'csv'), process.stdout, { end: false });
   });
   console.error(
-    `Of ${log.size} tasks in the log, ${counts.missing} are missing here and ${counts.different} differ. ${counts.extra} more are charged here.`,
+    `Tasks in the log: ${log.size}. Missing here: ${counts.missing}. Different: ${counts.different}. Extra here: ${counts.extra}.`,
   );
   if (counts.missing + counts.different + counts.extra > 0) process.exitCode = 1;
 }

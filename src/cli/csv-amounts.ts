@@ -10,8 +10,13 @@ export interface AmountCell {
 
 const otherThan = (mark: DecimalMark): DecimalMark => (mark === '.' ? ',' : '.');
 
-/** Without a currency sign, and without the spaces and apostrophes that group digits. */
-const bare = (text: string): string => text.normalize('NFKC').replace(/^\+|\p{Sc}|[\s'’]/gu, '');
+/** Without a currency's sign or code, and without the spaces and apostrophes that group digits. */
+const bare = (text: string): string =>
+  text
+    .normalize('NFKC')
+    .replace(/^\+|^[A-Z]{3}|[A-Z]{3}$|元|\p{Sc}|[\s'’]/gu, '')
+    // An accountant's zero.
+    .replace(/^-$/, '0');
 
 /** Its one mark may part thousands just as well as decimals. */
 const isAmbiguous = (text: string): boolean => /^[1-9]\d{0,2}[.,]\d{3}$/.test(text);

@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { SetupError } from '../db/setup-error.js';
 
 const SEPARATORS = [',', ';', '\t', '|'];
-const SUM_LABEL = /^((GRAND|SUB)?TOTALS?|SUM|COUNT|合计|总计)(:.*)?$/;
+const SUM_LABEL = /^((GRAND|SUB)?TOTALS?|SUM|SUMME|GESAMT|COUNT|合计|总计|\(\d+ROWS?\))(:.*)?$/;
 /** A heading is looked for this far down, so that a large file is parsed only once. */
 const HEADING_LINES = 100;
 

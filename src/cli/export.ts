@@ -1,5 +1,6 @@
 import { createWriteStream } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { access, constants, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { SetupError } from '../db/setup-error.js';
@@ -19,20 +20,25 @@ const PARAMETERS: Record<string, string> = {
   apiKey: 'apiKeyId',
 };
 
+const flagOf = (parameter: string): string =>
+  `--${parameter.replace(/Id$/, '').replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+
+/** The server's messages start with a parameter's name, and may list others. */
 const withFlags = (message: string): string =>
-  message.replace(/ In a URL.*/, '').replace(
-    /\b(user|organization|apiKey)Id\b|\b(timeZone|groupBy|resourceType)\b/g,
-    (_, account, other) =>
-      `--${String(account ?? other)
-        .replace(/[A-Z]/g, '-$&')
-        .toLowerCase()}`,
-  );
+  message
+    .replace(/ In a URL.*/, '')
+    .replace(/^([a-z]\w*)(\.\d+)?/, (_, name) => flagOf(name))
+    .replace(/(?<=It has |given with ).*(?=\.$)/, (names) => names.split(', ').map(flagOf).join(', '));
 
 export async function exportData(
   name: ExportName,
   { format, output, tenant, ...options }: Options,
 ): Promise<void> {
   const parameters = Object.entries(options).map(([option, value]) => [PARAMETERS[option] ?? option, value]);
+  if (!format && /\.(json|xlsx?)$/i.test(output ?? '')) {
+    throw new SetupError('An export is CSV or JSON Lines. Name the file .csv or .jsonl, or give --format.');
+  }
+  if (output !== undefined) await access(dirname(output), constants.W_OK);
   const extension = format ?? (/\.(jsonl|ndjson)$/i.test(output ?? '') ? 'jsonl' : 'csv');
   await asOperator(tenant ?? null, async ({ download }) => {
     const text = await download(`${name}.${extension}`, Object.fromEntries(parameters)).catch(

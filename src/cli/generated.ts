@@ -210,6 +210,8 @@ export type FindingKind =
   | 'MISSING_GRANT'
   /** A row names another that doesn't exist. */
   | 'ORPHAN_ROW'
+  /** An entry is dated before the one that it follows, as when a clock is set back. Balances as of the moments between may be off. This is a notice. */
+  | 'OUT_OF_ORDER'
   /** A hold is still open well past its deadline. */
   | 'OVERDUE_HOLD'
   /** More was given back for a task than it cost. */

@@ -1,4 +1,4 @@
-import { formatAmount } from '../core/amount.js';
+import { type Amount, formatAmount, parseAmount, sumOf } from '../core/amount.js';
 import { Refusal } from '../core/refusal.js';
 import { SetupError } from '../db/setup-error.js';
 import { loggedTask } from '../features/audit/gateway-log.js';
@@ -42,8 +42,8 @@ function onlyColumn(heading: FileRow, given: string | undefined, usual: RegExp[]
   );
 }
 
-/** The tasks in a gateway's log, by id. */
-export function readLog(text: string, options: LogColumns): Map<string, LogRow> {
+/** The tasks in a gateway's log, by id, and the headings that they were read under. A last row may be their sum. */
+export function readLog(text: string, options: LogColumns): { log: Map<string, LogRow>; columns: string[] } {
   const { idColumn, amountColumn } = options;
   const table = findTable(
     text,
@@ -63,10 +63,19 @@ export function readLog(text: string, options: LogColumns): Map<string, LogRow> 
   const amountCell = ({ cells, line }: FileRow) => ({ text: cells[amountAt] ?? '', line });
   const mark = options.decimal ?? decimalMarkOf(rows.map(amountCell), separator);
 
+  const amountOf = (row: FileRow): Amount =>
+    readAmount(amountCell(row), mark, options.tolerance !== undefined);
+
   const log = new Map<string, LogRow>();
   for (const row of rows) {
     const { cells, line } = row;
     const taskId = cells[idAt];
+    if (
+      !taskId &&
+      row === rows.at(-1) &&
+      amountOf(row) === sumOf([...log.values()], ({ amount }) => parseAmount(amount))
+    )
+      break;
     if (!taskId) throw new SetupError(`Line ${line} has no task id.`);
     if (MANGLED.test(taskId)) {
       throw new SetupError(
@@ -80,12 +89,12 @@ export function readLog(text: string, options: LogColumns): Map<string, LogRow> 
       );
     const task = {
       taskId,
-      amount: readAmount(amountCell(row), mark, options.tolerance !== undefined),
+      amount: amountOf(row),
       currency: cells[currencyAt] || null,
     };
     const checked = check(loggedTask, task);
     if (checked instanceof Refusal) throw new SetupError(`Line ${line}: ${checked.message}`);
     log.set(taskId, { ...task, amount: formatAmount(task.amount), line });
   }
-  return log;
+  return { log, columns: [idAt, amountAt, currencyAt].flatMap((index) => heading.cells[index] ?? []) };
 }

@@ -17,6 +17,9 @@ export const SCAN_SETTINGS = [
   'jit = off',
 ];
 
+/** How a server lists the connections on which Tollbook writes. */
+export const WRITER_NAME = 'tollbook writer';
+
 export interface Queryable {
   query<Row>(statement: Sql): Promise<Row[]>;
   /** For statements of a few fixed shapes that only probe indexes. They never wait behind a slow `query`. */

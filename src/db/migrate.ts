@@ -25,14 +25,24 @@ export function migrate(database: Database): Promise<string[]> {
   return database.transaction(async (transaction) => {
     await transaction.script(`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
     await transaction.script(HISTORY_TABLE);
-    const applied = await transaction.query<{ name: string }>(
-      sql`SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL`,
+    const applied = await transaction.query<{ name: string; checksum: string }>(
+      sql`SELECT migration_name AS name, checksum FROM _prisma_migrations WHERE finished_at IS NOT NULL`,
     );
     const unknown = applied.find(({ name }) => !migrations.some((migration) => migration.name === name));
     if (unknown) {
       throw new SetupError(
         `The database has the migration ${unknown.name}, which this version of Tollbook doesn't know. ` +
           'Upgrade Tollbook, or give it a database of its own.',
+      );
+    }
+
+    const changed = migrations.find(({ name, checksum }) =>
+      applied.some((one) => one.name === name && one.checksum !== checksum),
+    );
+    if (changed) {
+      throw new SetupError(
+        `The database was made by an unreleased build, whose migration ${changed.name} differs from this version's. ` +
+          'Use that build, or give Tollbook a new database.',
       );
     }
 

@@ -1,6 +1,6 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
-import { type Database, PROBE_SETTINGS, SCAN_SETTINGS } from './database.js';
+import { type Database, PROBE_SETTINGS, SCAN_SETTINGS, WRITER_NAME } from './database.js';
 import { PrismaClient } from './generated/prisma/client.js';
 import { PostgresChannel } from './postgres-channel.js';
 import { Transactions } from './postgres-transaction.js';
@@ -32,7 +32,11 @@ export function openPostgres(url: string, onError: (error: Error) => void): Data
   const readers = readingPool(READ_CONNECTIONS, ['jit = off']);
   const scanners = readingPool(SCAN_CONNECTIONS, SCAN_SETTINGS);
   const probers = new pg.Pool({ ...connection, max: PROBE_CONNECTIONS });
-  const writers = new pg.Pool({ ...connection, max: LANES });
+  const writers = new pg.Pool({
+    ...connection,
+    max: LANES,
+    onConnect: (client) => client.query(`SET application_name = '${WRITER_NAME}'`),
+  });
   const pools = [readers, scanners, probers, writers];
   for (const pool of pools) pool.on('error', onError);
 

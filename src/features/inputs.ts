@@ -74,16 +74,24 @@ export const priceCurrency = z
   .regex(/^[a-z][a-z0-9]{2,9}$/i, 'must be a currency code such as USD')
   .toUpperCase();
 
-export const timeZone = id.transform((name, context) => {
-  try {
-    const canonical = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;
-    // A valid alias such as Asia/Kolkata is kept; only its letter case is put right.
-    return canonical.toLowerCase() === name.toLowerCase() ? canonical : name;
-  } catch {
-    context.addIssue('must be a time zone such as Asia/Shanghai');
-    return z.NEVER;
-  }
-});
+/** Node.js takes abbreviations such as CST, which means one zone in Chicago and another in China. */
+const ABBREVIATION = /^(?!GMT|UCT|[CEMW]ET|[EHM]ST)[A-Z]{2}T$/i;
+
+export const timeZone = id
+  .refine(
+    (name) => !ABBREVIATION.test(name),
+    'must be a time zone such as Asia/Shanghai, not an abbreviation',
+  )
+  .transform((name, context) => {
+    try {
+      const canonical = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;
+      // A valid alias such as Asia/Kolkata is kept; only its letter case is put right.
+      return canonical.toLowerCase() === name.toLowerCase() ? canonical : name;
+    } catch {
+      context.addIssue('must be a time zone such as Asia/Shanghai');
+      return z.NEVER;
+    }
+  });
 
 export const json = z
   .unknown()

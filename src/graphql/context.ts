@@ -6,7 +6,7 @@ import type { Authenticator } from '../features/access/authenticator.js';
 import type { Caller } from '../features/access/caller.js';
 import type { Secrets } from '../features/access/secrets.js';
 import { readStanding, type Standing } from '../features/access/standing.js';
-import type { HistoryTools } from '../features/history/horizon.js';
+import { type HistoryTools, historyFor } from '../features/history/horizon.js';
 import { check } from '../features/inputs.js';
 import type { Reading } from '../features/live/hub.js';
 import { readSettings } from '../features/settings/update-settings.js';
@@ -74,7 +74,7 @@ export class Context implements Desk {
   }
 
   get history(): HistoryTools {
-    return this.services.history;
+    return historyFor(this.services.history, this.caller);
   }
 
   address(): string | null {

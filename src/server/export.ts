@@ -7,6 +7,7 @@ import type { Caller } from '../features/access/caller.js';
 import { openExport } from '../features/exports/export.js';
 import { EXPORT_NAMES, EXPORT_PATH, type ExportName } from '../features/exports/names.js';
 import { FORMATS, type Format, textOf } from '../features/exports/sheet.js';
+import { historyFor } from '../features/history/horizon.js';
 import { readSettings } from '../features/settings/update-settings.js';
 import type { Services } from '../graphql/context.js';
 import { badInput } from '../graphql/errors.js';
@@ -47,17 +48,16 @@ export function exportHandler(admin: Api, services: Services, logFault: (fault: 
     const unwatch =
       caller.accessKeyId === null
         ? undefined
-        : services.authenticator.watch(authorization, () => response.destroy());
+        : services.authenticator.watch(authorization, () => cut(response));
     const releaseHeap = keepHeapSmall();
     try {
       if (count(1) > LIMITS.exportsAtOnce)
         throw new Overloaded(`${LIMITS.exportsAtOnce} exports are running already.`);
       await send(services, caller, request, response);
     } catch (thrown) {
-      if ((thrown as NodeJS.ErrnoException).code === 'ERR_STREAM_PREMATURE_CLOSE') return;
+      if (response.destroyed) return;
       const [error] = presentErrors([thrown], false, logFault);
-      // Cutting the connection tells the client that what it has is not the whole file.
-      if (response.headersSent || !error) response.destroy();
+      if (response.headersSent || !error) cut(response);
       else sendError(response, error);
     } finally {
       count(-1);
@@ -65,6 +65,12 @@ export function exportHandler(admin: Api, services: Services, logFault: (fault: 
       unwatch?.();
     }
   };
+}
+
+/** With a reset, since over HTTP/1.0, which some proxies speak, a closed connection is how a whole file ends. */
+function cut(response: ServerResponse): void {
+  response.socket?.resetAndDestroy();
+  response.destroy();
 }
 
 async function send(
@@ -81,13 +87,20 @@ async function send(
   if (tenant instanceof Refusal) throw tenant;
 
   const parameters = new URLSearchParams(request.url?.slice(path.length));
-  const sheet = await openExport(history, tenant, file.name, parameters, (given) =>
-    admitReport(caller, given),
+  const gone = new AbortController();
+  response.once('close', () => gone.abort());
+  if (response.destroyed) return;
+  const sheet = await openExport(
+    historyFor(history, { ...caller, signal: gone.signal }),
+    tenant,
+    file.name,
+    parameters,
+    (given) => admitReport(caller, given),
   );
   const text = textOf(sheet, file.format);
   const first = await text.next();
   if (response.destroyed) return;
-  response.setTimeout(STALLED_MS, () => response.destroy());
+  response.setTimeout(STALLED_MS, () => cut(response));
   response.writeHead(200, {
     'content-type': FORMATS[file.format],
     'content-disposition': `attachment; filename="${fileName}"`,
@@ -95,5 +108,6 @@ async function send(
     'x-content-type-options': 'nosniff',
   });
   response.write(first.value ?? '');
-  await pipeline(text, response);
+  await pipeline(text, response, { end: false });
+  response.end();
 }

@@ -201,6 +201,36 @@ const DAMAGE = [
     ({ order }) => ({ kind: 'MISSING_GRANT', expected: '30', actual: '0', order: { id: order } }),
   ],
   [
+    'a paid membership that was never added',
+    () => `UPDATE orders SET membership_organization_id = 'o:club' WHERE OURS`,
+    () => ({ kind: 'MISSING_GRANT', expected: '1', actual: '0' }),
+  ],
+  [
+    'a grant that misstates its price',
+    () => `UPDATE entries SET price_paid = 999 WHERE OURS AND order_id IS NOT NULL`,
+    () => ({ kind: 'GRANT_MISMATCH', expected: '3', actual: '999' }),
+  ],
+  [
+    'bonus that counts as paid',
+    () => `UPDATE entries SET bonus_value = NULL WHERE OURS`,
+    () => ({ kind: 'PAYMENTS_MISMATCH', expected: '5', actual: '0' }),
+  ],
+  [
+    'an entry of another owner',
+    () => `UPDATE entries SET account_id = 'u:eve' WHERE source_id = ADAS AND sequence = 2`,
+    () => ({ kind: 'ORPHAN_ROW', actual: '"u:eve"' }),
+  ],
+  [
+    'a redemption by nobody',
+    () => `UPDATE redemptions SET user_id = 'u:eve' WHERE OURS`,
+    () => ({ kind: 'ORPHAN_ROW', actual: '"u:eve"' }),
+  ],
+  [
+    'a refund that left no trace',
+    () => `UPDATE refunds SET task_key = 'first' WHERE OURS`,
+    () => ({ kind: 'REFUNDS_MISMATCH', expected: '5', actual: '0', task: { id: 'first' } }),
+  ],
+  [
     'a grant for an unpaid order',
     () => `UPDATE orders SET state = 'PENDING' WHERE OURS`,
     () => ({ kind: 'GRANT_MISMATCH', expected: '0', actual: '30' }),
@@ -261,7 +291,7 @@ describe('the audit finds', () => {
 
   test('every kind of fault in the tests above', async () => {
     const { __type } = await tollbook.admin.query('{ __type(name: "FindingKind") { enumValues { name } } }');
-    const tested = new Set([...DAMAGE.map(([, , finding]) => finding({}).kind), 'DEBT']);
+    const tested = new Set([...DAMAGE.map(([, , finding]) => finding({}).kind), 'DEBT', 'OUT_OF_ORDER']);
     expect(tested).toEqual(new Set(__type.enumValues.map(({ name }) => name)));
   });
 });
@@ -278,6 +308,22 @@ test('sound books are ok, and each row is counted once', async () => {
     counts: [],
     checked: { sources: 4, entries: 9, tasks: 4, codes: 1, redemptions: 1, orders: 1 },
   });
+});
+
+test('a membership that an admin removed is not missed', async () => {
+  const { admin } = tollbook;
+  await admin.organization('club');
+  await admin.do('createPackage', {
+    key: 'p',
+    name: 'P',
+    paidAmount: '0',
+    price: '7',
+    organizationId: 'club',
+    membershipValidityDays: 30,
+  });
+  await admin.pay(await admin.order({ userId: 'ada', packageKey: 'p' }));
+  await admin.do('removeMember', { organizationId: 'club', userId: 'ada' });
+  expect((await admin.audit()).findings.nodes).toEqual([]);
 });
 
 test('debt is a notice, listed after faults', async () => {
@@ -298,6 +344,17 @@ test('debt is a notice, listed after faults', async () => {
   });
   await damage('UPDATE sources SET total_spent = 0 WHERE OURS');
   expect((await admin.audit()).findings.nodes.map(({ kind }) => kind)).toEqual(['BALANCE_MISMATCH', 'DEBT']);
+});
+
+test('entries that a clock put out of order are a notice', async () => {
+  await tollbook.admin.credit('ada', '1');
+  tollbook.pass(-60);
+  await tollbook.admin.credit('ada', '1');
+  tollbook.pass(60);
+  expect(await tollbook.admin.audit()).toMatchObject({
+    ok: true,
+    findings: { nodes: [{ kind: 'OUT_OF_ORDER', actual: expect.stringMatching(/^5\d/) }] },
+  });
 });
 
 test('findings come in pages, and a flood of one kind is counted without hiding another', async () => {
@@ -351,6 +408,12 @@ describe('a narrowed audit', () => {
     expect((await admin.error('{ reconciliation(account: {id: "nobody"}) { ok } }')).field).toBe(
       'account.id',
     );
+  });
+
+  test('looks at a wallet whose entries of the period are lost', async () => {
+    await tollbook.admin.credit('ada', '1');
+    await damage('DELETE FROM entries WHERE OURS');
+    expect(await isOk(`from: "${tollbook.in(-HOUR)}"`)).toBe(false);
   });
 
   test('looks at what was begun, settled or refunded in a period', async () => {

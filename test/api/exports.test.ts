@@ -1,7 +1,8 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { parse } from 'csv-parse/sync';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { EXPORT_NAMES } from '../../src/features/exports/names.js';
 import { org } from '../support/client.js';
 import { SERVER_URL } from '../support/databases.js';
@@ -169,7 +170,8 @@ test.each([
   ['codes.csv?userId=ada', 400, 'userId is not an option'],
   ['tasks.csv?from=01/02/2030', 400, 'from must be a date'],
   ['tasks.csv?from=2030-01-01&from=2031-01-01', 400, 'from is given twice'],
-  ['tasks.csv?from=2031-01-01&to=2030-01-01', 400, 'to must not be before from'],
+  ['tasks.csv?from=2031-01-01&to=2030-01-01', 400, 'to must be after from'],
+  ['tasks.csv?userId=nobody', 400, 'userId names no known user'],
   ['tasks.csv?userId=%00', 400, 'NUL'],
   ['tasks.csv?userId=a&organizationId=b', 400, `userId can't be given with`],
   ['report.csv?groupBy=colour', 400, 'must be one of USER'],
@@ -183,6 +185,20 @@ test.each([
     status,
     expect.stringContaining(message),
   ]);
+});
+
+test('JSON Lines has no character at which a reader of lines would split a row', async () => {
+  await tollbook.admin.charge('ada', '1', { note: 'a\u2028b\u2029c' });
+  expect((await bytesOf('tasks.jsonl')).toString()).toContain('a\\u2028b\\u2029c');
+});
+
+test('a report over many empty periods takes few statements', async () => {
+  await tollbook.admin.charge('ada', '1');
+  tollbook.pass(300 * DAY);
+  const scan = vi.spyOn(tollbook.app.database, 'scan');
+  expect(await column('report', 'amount', 'interval=hour&groupBy=user')).toEqual(['1']);
+  expect(scan.mock.calls.length).toBeLessThan(100);
+  scan.mockRestore();
 });
 
 test('needs an admin or an auditor, and GET', async () => {
@@ -218,6 +234,26 @@ describe('while a client is not reading', () => {
         Array.from({ length: 20 }, (_, n) => task(start + n)),
       );
   }
+
+  test('a cut download is an error over HTTP/1.0 too, which has no other way to tell', async () => {
+    const { admin } = tollbook;
+    await manyTasks();
+    const { secret, accessKey } = await admin.do('createAccessKey', { name: 'k', role: 'AUDITOR' });
+    const curl = spawn('curl', [
+      '-sf',
+      '--http1.0',
+      '--limit-rate',
+      '1M',
+      '-o',
+      '/dev/null',
+      '-H',
+      `authorization: Bearer ${secret}`,
+      `${admin.base}/admin/export/tasks.csv`,
+    ]);
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    await admin.do('revokeAccessKey', { id: accessKey.id });
+    expect((await once(curl, 'exit'))[0]).toBe(56);
+  });
 
   async function stalled(client) {
     const request = get(`${client.base}/admin/export/tasks.jsonl`, {

@@ -104,7 +104,7 @@ describe('balances', () => {
       await flows({ to: from }),
       await flows({ from, to }),
       await revenue({ from, to }),
-      await flows({ from: to, to }),
+      await flows({ from: to, to: new Date(Date.parse(to) + 1).toISOString() }),
     ];
     const before = await read();
     expect(before.slice(1)).toEqual([
@@ -127,6 +127,12 @@ describe('balances', () => {
     expect(await revenue()).toEqual({ USD: { received: '10', earned: '1', closingDeferred: '9' } });
   });
 
+  test('have a row for what moved and came back', async () => {
+    await adjust('ada', '5');
+    await adjust('ada', '-5');
+    expect(await flows()).toEqual({ credit: {} });
+  });
+
   test('say whether the period is over, and never reach into the future', async () => {
     const { admin } = tollbook;
     await admin.grant('ada', '5', { expiresAt: tollbook.in(HOUR) });
@@ -141,16 +147,19 @@ describe('balances', () => {
     'are not final, and are not rolled up, while a writer from that time is open',
     async () => {
       const { admin } = tollbook;
-      await admin.charge('ada', '1');
       const rolledUp = async () =>
         (await tollbook.sql(`SELECT FROM rollups WHERE tenant_id = ${tollbook.tenantId}`)).length > 0;
       await withClient(tollbook.env.DATABASE_URL, async (writer) => {
+        await writer.query(`SET application_name = 'tollbook writer'`);
         await writer.query('BEGIN; SELECT pg_current_xact_id()');
-        await tollbook.rollUp();
+        await admin.charge('ada', '1');
+        await new Promise((resolve) => setTimeout(resolve, 3200));
+        await tollbook.runJob('roll up');
         expect([(await admin.finance({ to: tollbook.in(-1) }, 'final')).final, await rolledUp()]).toEqual([
           false,
           false,
         ]);
+        expect((await admin.finance({ to: '2020-01-01T00:00:00Z' }, 'final')).final).toBe(true);
         await writer.query('COMMIT');
       });
       await tollbook.rollUp();
@@ -197,6 +206,22 @@ describe('revenue', () => {
       CNY: { openingDeferred: '63', earned: '-7', closingDeferred: '70' },
       USD: { earned: '-2.5', closingDeferred: '2.5' },
     });
+  });
+
+  test('of a wallet with very many credits counts each', async () => {
+    const credit = (n) => ({
+      owner: { id: 'ada' },
+      amount: '10',
+      type: 'RECHARGE',
+      pricePaid: n + 1,
+      idempotencyKey: `k${n}`,
+    });
+    await tollbook.admin.many(
+      'creditWallets',
+      Array.from({ length: 32 }, (_, n) => credit(n)),
+    );
+    await tollbook.admin.settle('t', 'ada', '305');
+    expect(await revenue()).toEqual({ USD: { received: '528', earned: '480.5', closingDeferred: '47.5' } });
   });
 
   test('from debt is earned when it is repaid', async () => {

@@ -258,6 +258,46 @@ describe('grouping', () => {
     expect(await refusal(ada, 'viewer', 'userId: "bob"')).toBe('BAD_USER_INPUT');
   });
 
+  test(`of an organization has what it paid for those below it, and no line that a member paid`, async () => {
+    const { admin } = tollbook;
+    await admin.organization('corp');
+    await admin.organization('lab', ['ada'], { parentId: 'corp' });
+    await admin.grant(org('lab'), '1', { resourceType: 'text' });
+    await admin.grant(org('corp'), '100', { resourceType: 'text' });
+    const lines = [
+      { resourceType: 'text', amount: '10', quantity: '5', unit: 'token' },
+      { resourceType: 'image', amount: '3', quantity: '1', unit: 'image' },
+    ];
+    await admin.settle('t', 'ada', lines, { allowDebt: true, personal: true });
+    await admin.credit('ada', '100');
+    await admin.settle('u', 'ada', lines);
+    await admin.refund('u', '2', { resourceType: 'text' });
+    const of = async (id) =>
+      values(
+        await admin.rows(
+          { groupBy: ['ORGANIZATION', 'RESOURCE_TYPE'] },
+          'organizationId resourceType tasks amount usage { unit }',
+          org(id),
+        ),
+      );
+    expect(await of('lab')).toEqual([['lab', 'text', 1, '8', [{ unit: 'token' }]]]);
+    expect(await of('corp')).toEqual([['lab', 'text', 1, '7', [{ unit: 'token' }]]]);
+  });
+
+  test(`takes turns with a user who asks for very many`, async () => {
+    const { admin } = tollbook;
+    await business();
+    const ada = await admin.user('ada');
+    const many = `{ viewer { ${Array.from({ length: 15 }, (_, n) => `r${n}: report { totals { amount } }`).join(' ')} } }`;
+    let answered = 0;
+    const flood = Array.from({ length: 4 }, () => ada.query(many).then(() => answered++));
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    await (await admin.user('bob')).rows({}, 'amount', 'bob');
+    const answeredFirst = answered;
+    await Promise.all(flood);
+    expect(answeredFirst).toBe(0);
+  });
+
   test(`by tenant is only totals, and only for the first tenant's admins`, async () => {
     const { admin, root } = tollbook;
     tollbook.pass(60);
@@ -375,6 +415,9 @@ describe('time', () => {
     ['from: "2030-01-02T00:00:00Z", to: "2030-01-01T00:00:00Z"', 'to'],
     ['resourceType: "txet"', 'resourceType'],
     ['top: 0', 'top'],
+    ['timeZone: "CST"', 'timeZone'],
+    ['model: ""', 'model'],
+    ['from: "2030-01-01T00:00:00Z", to: "2030-01-01T00:00:00Z"', 'to'],
     ['interval: HOUR', 'interval'],
   ])('%s is refused', async (input, field) => {
     tollbook.pass(500 * DAY);

@@ -59,7 +59,8 @@ test('compare prints the differences from a log that is larger than one request'
       'different,other,2,1.5,credit,SETTLED,12003',
       `extra,'=extra,,1.5,credit,SETTLED,\r\n`,
     ].join('\r\n'),
-    stderr: 'Of 12003 tasks in the log, 1 are missing here and 1 differ. 1 more are charged here.\n',
+    stderr:
+      'Reading the columns "Task ID", "Amount".\nTasks in the log: 12003. Missing here: 1. Different: 1. Extra here: 1.\n',
   });
   writeFileSync(file, 'id,amount\nsame,1.5');
   expect((await run('compare', file, '--to', '2020-01-01')).code).toBe(0);
@@ -83,6 +84,8 @@ test('export prints or saves what the download has, and leaves no file when it f
     1,
     expect.stringContaining('--user is not an option of this export'),
   ]);
+  expect(refused.stderr).toContain('It has --from, --to, --time-zone, --campaign.');
+  expect((await run('export', 'tasks', '-o', join(folder, 'tasks.xlsx'))).code).toBe(1);
   expect(readdirSync(folder)).toEqual(['tasks.jsonl']);
 });
 

@@ -2,10 +2,12 @@ import { expect, test } from 'vitest';
 import { readLog } from '../../src/cli/log-csv.js';
 
 const read = (text, options = {}) =>
-  [...readLog(text, options).values()].map(({ taskId, amount }) => `${taskId}=${amount}`).join(' ');
+  [...readLog(text, options).log.values()].map(({ taskId, amount }) => `${taskId}=${amount}`).join(' ');
 
 test.each([
   'task_id,amount\na,1234.5\nb,0.002',
+  'id,amount\na,1234.5 USD\nb,0.002元\n,1234.502',
+  'id|amount\na|1234.5\nb|0.002\n(2 rows)',
   'Task ID;Amount\r\na;1.234,50\r\nb;0,002\r\n',
   'Usage in January\n\nid\tmodel\tCost (USD)\na\tm\t$1,234.50\n\nb\tm\t2e-3\nTotal\t\t1234.502',
   'sep=;\n任务ID;金额\n="a";￥1 234,5\n\'b;2E-03',
@@ -17,6 +19,7 @@ test.each([
 
 test('takes named columns, a stated decimal mark, and rounding where a tolerance allows it', () => {
   expect(read('job,usd\na,1.234', { idColumn: 'Job', amountColumn: 'USD' })).toBe('a=1.234');
+  expect(read('id,amount\na, $-   ')).toBe('a=0');
   expect(read('id;amount\na;1.234', { decimal: ',' })).toBe('a=1234');
   expect(read('id,amount\na,0.30000000000000004\nb,2.5e-9', { tolerance: '0' })).toBe('a=0.3 b=0.000000002');
 });

@@ -279,6 +279,9 @@ CREATE TABLE "refunds" (
     "key" TEXT COLLATE "C" NOT NULL,
     "id" BIGINT NOT NULL,
     "amount" DECIMAL(27,9) NOT NULL,
+    "user_id" TEXT COLLATE "C" NOT NULL,
+    "organization_id" TEXT COLLATE "C",
+    "api_key_id" TEXT COLLATE "C",
     "whole" BOOLEAN NOT NULL,
     "resource_type" TEXT,
     "reason" TEXT NOT NULL,
@@ -562,7 +565,13 @@ CREATE UNIQUE INDEX "tasks_tenant_id_key_key" ON "tasks"("tenant_id", "key");
 
 CREATE INDEX "reservations_open" ON "reservations"("source_id") WHERE (status = 'RESERVED'::reservation_status);
 
-CREATE INDEX "refunds_created_at_tenant_id_idx" ON "refunds"("created_at", "tenant_id");
+CREATE INDEX "refunds_tenant_id_created_at_idx" ON "refunds"("tenant_id", "created_at");
+
+CREATE INDEX "refunds_user_id_tenant_id_created_at_idx" ON "refunds"("user_id", "tenant_id", "created_at");
+
+CREATE INDEX "refunds_organization_id_tenant_id_created_at_idx" ON "refunds"("organization_id", "tenant_id", "created_at") WHERE (organization_id IS NOT NULL);
+
+CREATE INDEX "refunds_api_key_id_tenant_id_created_at_idx" ON "refunds"("api_key_id", "tenant_id", "created_at") WHERE (api_key_id IS NOT NULL);
 
 CREATE INDEX "code_batches_campaign_tenant_id_id_idx" ON "code_batches"("campaign", "tenant_id", "id") WHERE (campaign IS NOT NULL);
 

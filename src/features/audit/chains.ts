@@ -1,5 +1,5 @@
 import type { Amount } from '../../core/amount.js';
-import { amount, arrayOf, boolean, int8, json } from '../../db/columns.js';
+import { amount, arrayOf, boolean, int8, json, text } from '../../db/columns.js';
 import { columnName, Shape } from '../../db/shape.js';
 import { raw, type Sql, sql } from '../../db/sql.js';
 import { type Audit, type Check, findingsIn } from './check.js';
@@ -74,6 +74,28 @@ const LINKS: Check = {
       actual: CHANGE,
       when: `is_money AND type IN ('TASK_BILLING', 'REFUND') AND coalesce(value, 0) + ${CHANGE} <> 0`,
     },
+    {
+      kind: 'PAYMENTS_MISMATCH',
+      what: 'the part of its value that counts as bonus',
+      expected: '-bonus_change',
+      actual: 'coalesce(bonus_value, 0)',
+      when: `is_money AND type = 'TASK_BILLING' AND NOT has_debt AND coalesce(bonus_value, 0) + bonus_change <> 0`,
+    },
+    {
+      kind: 'ORPHAN_ROW',
+      what: 'its owner',
+      expected: `'that of its wallet or entitlement'`,
+      actual: 'to_json(other_owner)::text',
+      when: 'other_owner IS NOT NULL',
+      isText: true,
+    },
+    {
+      kind: 'OUT_OF_ORDER',
+      what: 'the number of seconds by which it is dated before the entry that it follows',
+      expected: '0',
+      actual: 'extract(epoch FROM last_at - at)',
+      when: 'at < last_at',
+    },
   ],
 };
 
@@ -108,9 +130,11 @@ function statementOf(tenantId: number, chains: readonly Chain[], limit: number):
     WITH links AS MATERIALIZED (
       SELECT c.source_id, c.is_money, e.*
       FROM unnest(
-        ${column(int8, 'sourceId')}, ${column(boolean, 'isMoney')}, ${column(int8, 'read')}, ${column(int8, 'last')}
-      ) c(source_id, is_money, read, last), LATERAL (
+        ${column(int8, 'sourceId')}, ${column(text, 'accountId')}, ${column(boolean, 'isMoney')}, ${column(int8, 'read')}, ${column(int8, 'last')}
+      ) c(source_id, owner, is_money, read, last), LATERAL (
         SELECT sequence, type, type IN ('RESERVE', 'RELEASE') AS is_hold, value, bonus_before, paid_before,
+          bonus_value, debt_value IS NOT NULL AS has_debt, nullif(account_id, c.owner) AS other_owner,
+          coalesce(lapsed_at, created_at) AS at, lag(coalesce(lapsed_at, created_at)) OVER w AS last_at,
           bonus_after - bonus_before AS bonus_change, paid_after - paid_before AS paid_change,
           coalesce(frozen_bonus, 0) AS frozen_bonus, coalesce(frozen_paid, 0) AS frozen_paid,
           coalesce(lag(sequence) OVER w, 0) AS last_sequence,

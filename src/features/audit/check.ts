@@ -1,6 +1,6 @@
 import type { AccountId } from '../../core/account-id.js';
 import type { Period } from '../../core/time.js';
-import { integer, json } from '../../db/columns.js';
+import { arrayOf, int8, integer, json } from '../../db/columns.js';
 import { Shape } from '../../db/shape.js';
 import { join, raw, type Sql, sql } from '../../db/sql.js';
 import type { Scanner, Walk } from '../history/scanner.js';
@@ -62,7 +62,18 @@ export function findingsIn(rows: string, { subject, links, comparisons }: Check)
 
 const CHECKED = new Shape<{ count: number; findings: Finding[] | null }>({ count: integer, findings: json });
 
-/** Checks a walk's rows, and returns how many there were. A slice and all that it is compared with share a snapshot. */
+/** Checks some rows, in one snapshot with all that they are compared with. Returns how many there were. */
+async function checkRows(audit: Audit, check: Check, measured: Sql): Promise<number> {
+  const [result] = await audit.scanner.rows(
+    CHECKED,
+    sql`WITH measured AS MATERIALIZED (${measured})
+      SELECT (SELECT count(*) FROM measured) AS count, ${findingsIn('measured', check)} AS findings`,
+  );
+  result?.findings?.forEach(audit.report);
+  return result?.count ?? 0;
+}
+
+/** Checks a walk's rows, a slice at a time, and returns how many there were. */
 export async function runCheck(
   audit: Audit,
   walk: Walk,
@@ -70,22 +81,40 @@ export async function runCheck(
   measure: (slice: Sql) => Sql,
   sliceRows?: number,
 ): Promise<number> {
-  let checked = 0;
+  const counts: number[] = [];
   await audit.scanner.each(
     audit.tenantId,
     walk,
-    async (slice) => {
-      const results = await audit.scanner.rows(
-        CHECKED,
-        sql`WITH measured AS MATERIALIZED (${measure(slice)})
-        SELECT (SELECT count(*) FROM measured) AS count, ${findingsIn('measured', check)} AS findings`,
-      );
-      for (const { count, findings } of results) {
-        checked += count;
-        findings?.forEach(audit.report);
-      }
-    },
+    async (slice) => void counts.push(await checkRows(audit, check, measure(slice))),
     sliceRows,
   );
+  return counts.reduce((total, count) => total + count, 0);
+}
+
+const NAMED = new Shape<{ id: bigint | null }>({ id: int8 });
+
+/** Checks, once each, the rows whose ids `idOf` gives for a walk's rows. */
+export async function runCheckOnNamed(
+  audit: Audit,
+  walk: Walk,
+  idOf: Sql,
+  check: Check,
+  measure: (slice: Sql) => Sql,
+): Promise<number> {
+  const { scanner, tenantId } = audit;
+  const seen = new Set<bigint | null>([null]);
+  let checked = 0;
+  for await (const slice of scanner.slices(tenantId, walk)) {
+    const named = await scanner.rows(
+      NAMED,
+      sql`SELECT DISTINCT ${idOf} AS id FROM ${raw(walk.table)} t WHERE ${slice}`,
+    );
+    const ids = named.map(({ id }) => id).filter((id) => !seen.has(id) && seen.add(id));
+    checked += await checkRows(
+      audit,
+      check,
+      measure(sql`t.tenant_id = ${tenantId} AND t.id = ANY(${arrayOf(int8, ids)}::int8[])`),
+    );
+  }
   return checked;
 }

@@ -1,6 +1,8 @@
-import { allOf, type Condition, type Sql, sql } from '../../db/sql.js';
+import { ownerTypeOf } from '../../core/account-id.js';
+import { raw, type Sql, sql } from '../../db/sql.js';
 import { during } from '../history/period.js';
-import { type Audit, type Check, runCheck } from './check.js';
+import { type Audit, type Check, runCheck, runCheckOnNamed } from './check.js';
+import { lacksMembership, MEMBERSHIP_GRANTED } from './orders.js';
 
 const CODES: Check = {
   subject: `'Code ' || id || ' (' || mask || ')'`,
@@ -41,11 +43,24 @@ const REDEMPTIONS: Check = {
       // Only a membership comes without an entitlement.
       when: 'grants = 0 AND (entitlement_id IS NOT NULL OR membership_days IS NULL)',
     },
+    MEMBERSHIP_GRANTED,
+    {
+      kind: 'ORPHAN_ROW',
+      what: 'its user_id',
+      expected: `'one of the accounts'`,
+      actual: 'to_json(user_id)::text',
+      when: 'NOT has_user',
+      isText: true,
+    },
   ],
 };
 
-const measureRedemptions = (slice: Sql): Sql => sql`
-  SELECT t.id, t.code_id, t.user_id, t.entitlement_id, t.membership_days, (
+const measureRedemptions =
+  (tenantId: number) =>
+  (slice: Sql): Sql =>
+    sql`
+  SELECT t.id, t.code_id, t.user_id, t.entitlement_id, t.membership_days, ${lacksMembership(tenantId)} AS lacks_membership,
+    EXISTS (SELECT FROM accounts WHERE tenant_id = t.tenant_id AND id = t.user_id OFFSET 0) AS has_user, (
     SELECT count(*) FROM sources s
     JOIN entries e ON e.tenant_id = s.tenant_id AND e.source_id = s.id AND e.sequence = 1 AND e.type = 'GRANT'
     WHERE s.tenant_id = t.tenant_id AND s.id = t.entitlement_id AND s.origin = 'REDEEM_CODE' AND s.origin_id = t.code_id::text
@@ -54,24 +69,20 @@ const measureRedemptions = (slice: Sql): Sql => sql`
 
 /** Returns how many codes and redemptions were checked. */
 export async function checkCodes(audit: Audit): Promise<{ codes: number; redemptions: number }> {
-  const { tenantId, account, period } = audit;
-  const inScope: Condition[] = [
-    account &&
-      sql`t.user_id = ${account} OR t.entitlement_id = ANY(ARRAY(
-        SELECT id FROM sources WHERE tenant_id = ${tenantId} AND account_id = ${account} AND kind = 'ENTITLEMENT'))`,
-    period && during('t.redeemed_at', period),
-  ];
-  const wasTried =
-    (account || period) &&
-    sql`t.id = ANY(ARRAY(SELECT code_id FROM redemptions t WHERE t.tenant_id = ${tenantId} AND ${allOf(inScope)}))`;
+  const { account, period } = audit;
   const byId = { by: 'id', type: 'int8' } as const;
+  const isUser = account && ownerTypeOf(account) === 'USER';
+  const owner = raw(
+    '(SELECT account_id FROM sources WHERE tenant_id = t.tenant_id AND id = t.entitlement_id)',
+  );
+  const redemptions = {
+    ...{ table: 'redemptions', ...byId, where: [isUser && sql`t.user_id = ${account}`] },
+    filter: [account && !isUser && sql`${owner} = ${account}`, period && during('t.redeemed_at', period)],
+  };
   return {
-    codes: await runCheck(audit, { table: 'redeem_codes', ...byId, where: [wasTried] }, CODES, measureCodes),
-    redemptions: await runCheck(
-      audit,
-      { table: 'redemptions', ...byId, where: inScope },
-      REDEMPTIONS,
-      measureRedemptions,
-    ),
+    codes: await (account || period
+      ? runCheckOnNamed(audit, redemptions, raw('t.code_id'), CODES, measureCodes)
+      : runCheck(audit, { table: 'redeem_codes', ...byId }, CODES, measureCodes)),
+    redemptions: await runCheck(audit, redemptions, REDEMPTIONS, measureRedemptions(audit.tenantId)),
   };
 }

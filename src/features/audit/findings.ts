@@ -18,12 +18,13 @@ export const FINDING_KINDS = {
   GRANT_MISMATCH: `An order's grant or payment differs from its terms.`,
   ORPHAN_ROW: `A row names another that doesn't exist.`,
   ROLLUP_MISMATCH: 'A stored sum that reports read differs from the tasks. `rebuildReports` puts it right.',
+  OUT_OF_ORDER: `An entry is dated before the one that it follows, as when a clock is set back. Balances as of the moments between may be off. This is a notice.`,
   DEBT: 'A wallet is below zero. This is a notice, and no fault.',
 } as const;
 
 export type FindingKind = keyof typeof FINDING_KINDS;
 
-export const isFault = (kind: FindingKind): boolean => kind !== 'DEBT';
+export const isFault = (kind: FindingKind): boolean => kind !== 'DEBT' && kind !== 'OUT_OF_ORDER';
 
 export const LINKS = [
   'accountId',

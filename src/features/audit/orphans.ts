@@ -1,4 +1,4 @@
-// Foreign keys forbid all of this, but a restore or a repair by hand can have run without them.
+// The ledger and foreign keys keep this from happening, but a restore or a repair by hand can have run without them.
 import { raw, sql } from '../../db/sql.js';
 import type { Walk } from '../history/scanner.js';
 import { type Audit, named, runCheck } from './check.js';
@@ -126,6 +126,29 @@ const REFERRERS: Referrer[] = [
       ['owner_id', 'accounts'],
       ['source_id', 'sources'],
     ],
+  },
+  {
+    table: 'accounts',
+    by: 'id',
+    type: 'text',
+    noun: 'Account',
+    links: { accountId: 'id' },
+    references: [['parent_id', 'accounts']],
+  },
+  {
+    table: 'code_batches',
+    ...byId,
+    noun: 'Code batch',
+    links: {},
+    references: [['package_key', 'packages', 'key']],
+  },
+  {
+    table: 'checkouts',
+    by: 'order_id',
+    type: 'int8',
+    noun: 'The checkout of order',
+    links: {},
+    references: [['order_id', 'orders']],
   },
   { table: 'order_payments', ...byId, noun: 'Payment', links: {}, references: [['order_id', 'orders']] },
   {

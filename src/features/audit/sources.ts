@@ -20,12 +20,15 @@ interface Measured {
 
 const MEASURED = new Shape<Measured>({ source: json, isMoney: boolean, last: int8, held: amount });
 
+const LAST_ENTRY = sql`(SELECT coalesce(max(sequence), 0) FROM entries WHERE tenant_id = t.tenant_id AND source_id = t.id)`;
+
+/** A source whose last entries are lost may have changed at any time. */
 const measure = ({ period }: Audit, slice: Sql): Sql => sql`
   SELECT ${tables.sources.asJson} AS source,
     t.unit = ANY((SELECT currencies FROM tenants WHERE id = t.tenant_id)::text[]) IS TRUE AS is_money,
-    (SELECT coalesce(max(sequence), 0) FROM entries WHERE tenant_id = t.tenant_id AND source_id = t.id) AS last,
+    ${LAST_ENTRY} AS last,
     (SELECT coalesce(sum(bonus + paid), 0) FROM reservations WHERE source_id = t.id AND status = 'RESERVED') AS held
-  FROM sources t WHERE ${allOf([slice, period && sql`${sequenceBefore(period.from)} < ${sequenceBefore(period.to)}`])}`;
+  FROM sources t WHERE ${allOf([slice, period && sql`${sequenceBefore(period.from)} < ${sequenceBefore(period.to)} OR t.sequence <> ${LAST_ENTRY}`])}`;
 
 /** The stored fields that entries explain, by the names that findings use. */
 const EXPLAINED: Record<SourceRow['kind'] | 'ANY', Partial<Record<keyof Totals, string>>> = {

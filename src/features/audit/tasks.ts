@@ -1,9 +1,8 @@
 import { ownerTypeOf } from '../../core/account-id.js';
-import { addSeconds } from '../../core/time.js';
+import { ALL_TIME, addSeconds } from '../../core/time.js';
 import { type Condition, moment, raw, type Sql, sql } from '../../db/sql.js';
-import { during, taskWalks } from '../history/period.js';
-import type { Walk } from '../history/scanner.js';
-import { type Audit, type Check, named, runCheck } from './check.js';
+import { during, refundWalk, taskWalks } from '../history/period.js';
+import { type Audit, type Check, named, runCheck, runCheckOnNamed } from './check.js';
 
 /** The job releases a hold within 5 seconds. This leaves room for a burst of them. */
 const OVERDUE_AFTER_SECONDS = 30;
@@ -115,31 +114,52 @@ const measure =
       count(*) FILTER (WHERE type = 'TASK_BILLING' AND created_at IS DISTINCT FROM t.settled_at) AS misdated,
       coalesce(-sum(value) FILTER (WHERE type = 'REFUND'), 0) AS returned
     FROM entries WHERE tenant_id = t.tenant_id AND task_id = t.id
-  ) e, LATERAL (SELECT coalesce(sum(amount), 0) AS refunds FROM refunds WHERE tenant_id = t.tenant_id AND task_key = t.key) r
+  ) e, LATERAL (SELECT coalesce(sum(amount), 0) AS refunds FROM refunds WHERE tenant_id = t.tenant_id AND task_key = t.key AND t.refunded_amount <> 0) r
   WHERE ${slice}`;
 
-function walksOf({ tenantId, account, period }: Audit): Walk[] {
-  const own: Condition[] = [
-    account && sql`${raw(ownerTypeOf(account) === 'USER' ? 't.user_id' : 't.organization_id')} = ${account}`,
-  ];
-  if (!period) return [{ table: 'tasks', by: 'created_at', type: 'timestamptz', where: own }];
-  const begunOrSettled = sql`${during('t.created_at', period)} OR ${during('t.settled_at', period)}`;
-  const refunded = sql`t.key = ANY(ARRAY(SELECT task_key FROM refunds WHERE tenant_id = ${tenantId} AND ${during('created_at', period)}))`;
-  return [
-    ...taskWalks(period, [...own, begunOrSettled]),
+/** Spares each task without a refund the search for one. */
+const REFUNDS: Check = {
+  subject: named('Task', 'task_key'),
+  links: { taskId: 'task', accountId: 'user_id' },
+  comparisons: [
     {
-      table: 'tasks',
-      by: 'key',
-      type: 'text',
-      where: [...own, refunded, sql`(${begunOrSettled}) IS NOT TRUE`],
+      kind: 'REFUNDS_MISMATCH',
+      what: 'its refundedAmount',
+      expected: 'amount',
+      actual: 'refunded_amount',
+      when: 'refunded_amount = 0',
     },
-  ];
-}
+  ],
+};
+
+const measureRefunds = (slice: Sql): Sql => sql`
+  SELECT t.task_key, t.user_id, t.amount, k.* FROM refunds t,
+    LATERAL (SELECT id AS task, refunded_amount FROM tasks WHERE tenant_id = t.tenant_id AND key = t.task_key OFFSET 0) k
+  WHERE ${slice}`;
 
 /** Returns how many tasks were checked. */
 export async function checkTasks(audit: Audit): Promise<number> {
-  const overdueAt = addSeconds(audit.now, -OVERDUE_AFTER_SECONDS);
-  let checked = 0;
-  for (const walk of walksOf(audit)) checked += await runCheck(audit, walk, TASKS, measure(overdueAt));
+  const { account, period } = audit;
+  const measureTasks = measure(addSeconds(audit.now, -OVERDUE_AFTER_SECONDS));
+  const own: Condition[] = [
+    account && sql`${raw(ownerTypeOf(account) === 'USER' ? 't.user_id' : 't.organization_id')} = ${account}`,
+  ];
+  const refunds = refundWalk(period ?? ALL_TIME, own);
+  await runCheck(audit, refunds, REFUNDS, measureRefunds);
+  if (!period)
+    return runCheck(
+      audit,
+      { table: 'tasks', by: 'created_at', type: 'timestamptz', where: own },
+      TASKS,
+      measureTasks,
+    );
+
+  const begunOrSettled = sql`(${during('t.created_at', period)} OR ${during('t.settled_at', period)}) IS TRUE`;
+  const refundedTask = raw('(SELECT id FROM tasks WHERE tenant_id = t.tenant_id AND key = t.task_key)');
+  let checked = await runCheckOnNamed(audit, refunds, refundedTask, TASKS, (slice) =>
+    measureTasks(sql`${slice} AND NOT (${begunOrSettled})`),
+  );
+  for (const walk of taskWalks(period, own, [begunOrSettled]))
+    checked += await runCheck(audit, walk, TASKS, measureTasks);
   return checked;
 }

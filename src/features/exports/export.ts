@@ -1,9 +1,12 @@
 import { z } from 'zod';
+import { type AccountId, ownerTypeOf } from '../../core/account-id.js';
 import { parseMoment } from '../../core/calendar.js';
-import { invalid, Refusal } from '../../core/refusal.js';
+import { invalid, notFound, Refusal } from '../../core/refusal.js';
 import { earliest } from '../../core/time.js';
 import type { TenantRow } from '../../db/rows.js';
-import { type HistoryTools, readHorizon } from '../history/horizon.js';
+import { sql } from '../../db/sql.js';
+import { accounts } from '../../db/tables.js';
+import { awaitHorizon, type HistoryTools } from '../history/horizon.js';
 import { periodInput, periodOf } from '../history/period.js';
 import * as input from '../inputs.js';
 import { Report } from '../reports/report.js';
@@ -39,7 +42,12 @@ function checked<Schema extends z.ZodType>(schema: Schema, given: unknown): z.ou
   return result;
 }
 
-const asEnum = (text: string): string => text.trim().toUpperCase().replace(/[- ]/g, '_');
+const asEnum = (text: string): string =>
+  text
+    .trim()
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .toUpperCase()
+    .replace(/[- ]/g, '_');
 
 /** A URL's parameters, in the types that the API has for them. An unknown one would silently export too much. */
 function typed(parameters: URLSearchParams, known: string[], tenant: TenantRow): Record<string, unknown> {
@@ -85,15 +93,27 @@ export async function openExport(
     selectionInput,
     typed(parameters, ['from', 'to', 'timeZone', ...dataset.options], tenant),
   );
-  // Waiting for the writers under way leaves no hole, and ending at this moment lets the export end under any traffic.
-  const { now } = await readHorizon(tools);
+  const account = given.userId ?? given.organizationId ?? null;
+  // A typo must not pass for an account that did nothing. A failed redemption opens none, though.
+  if (account && name !== 'redemptions') await refuseIfUnknown(tools, tenant.id, account);
   const { from, to } = periodOf(given);
+  // Ending at this moment lets the export end under any traffic.
+  const { now } = await awaitHorizon(tools, to);
   return sheetOf(tools.scanner, dataset, {
     tenantId: tenant.id,
     period: { from, to: earliest(to, now) },
-    account: given.userId ?? given.organizationId ?? null,
+    account,
     campaign: given.campaign ?? null,
     bySettlement: given.by === 'SETTLED',
     now,
   });
+}
+
+async function refuseIfUnknown({ scanner }: HistoryTools, tenantId: number, id: AccountId): Promise<void> {
+  const found = await scanner.rows(
+    accounts,
+    sql`SELECT * FROM accounts WHERE tenant_id = ${tenantId} AND id = ${id}`,
+  );
+  const type = ownerTypeOf(id).toLowerCase();
+  if (found.length === 0) throw notFound(`${type}Id`, type);
 }

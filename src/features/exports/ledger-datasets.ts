@@ -51,7 +51,8 @@ async function* entryWalks(
         table: 'entries',
         by: 'sequence',
         type: 'int8',
-        where: [range, during('t.created_at', period)],
+        where: [range],
+        filter: [during('t.created_at', period)],
       };
     }
   }
@@ -132,12 +133,8 @@ export const entitlements: Dataset = {
   joins: raw(`LEFT JOIN LATERAL (
     SELECT * FROM entries WHERE tenant_id = t.tenant_id AND source_id = t.id AND sequence = 1 OFFSET 0) e ON true`),
   walks({ period, account }) {
-    const where = [
-      raw(`t.kind = 'ENTITLEMENT'`),
-      account && sql`t.account_id = ${account}`,
-      during('t.created_at', period),
-    ];
-    return [{ table: 'sources', by: 'id', type: 'int8', where }];
+    const where = [raw(`t.kind = 'ENTITLEMENT'`), account && sql`t.account_id = ${account}`];
+    return [{ table: 'sources', by: 'id', type: 'int8', where, filter: [during('t.created_at', period)] }];
   },
   cells: (now) => ({
     id: id('t.id'),

@@ -12,7 +12,7 @@ export const orders: Dataset = {
   walks({ period, account }) {
     const isOwn =
       account && sql`${raw(ownerTypeOf(account) === 'USER' ? 't.user_id' : 't.owner_id')} = ${account}`;
-    return [{ table: 'orders', ...byId, where: [isOwn, during('t.created_at', period)] }];
+    return [{ table: 'orders', ...byId, where: [isOwn], filter: [during('t.created_at', period)] }];
   },
   cells: (now) => ({
     id: id('t.id'),
@@ -37,7 +37,7 @@ export const codes: Dataset = {
       {
         table: 'redeem_codes',
         ...byId,
-        where: [sql`(${madeThen}) IS TRUE`, ...(campaign === null ? [] : inCampaign(campaign))],
+        filter: [sql`(${madeThen}) IS TRUE`, ...(campaign === null ? [] : inCampaign(campaign))],
       },
     ];
   },
@@ -65,8 +65,8 @@ export const redemptions: Dataset = {
   options: ['userId', 'campaign'],
   joins: join([lookedUp('c', 'redeem_codes', 't.code_id'), lookedUp('b', 'code_batches', 'c.batch_id')], ' '),
   walks({ period, account, campaign }) {
-    const where = [account && sql`t.user_id = ${account}`, campaign !== null && triedInCampaign(campaign)];
-    return [{ table: 'redemptions', ...byId, where: [...where, during('t.redeemed_at', period)] }];
+    const filter = [campaign !== null && triedInCampaign(campaign), during('t.redeemed_at', period)];
+    return [{ table: 'redemptions', ...byId, where: [account && sql`t.user_id = ${account}`], filter }];
   },
   cells: () => ({
     id: id('t.id'),

@@ -44,7 +44,10 @@ const jsonLinesOf = (rows: unknown[][], headings: Heading[]): string =>
       (row) =>
         `${JSON.stringify(Object.fromEntries(headings.map(({ name }, index) => [name, row[index]])))}\n`,
     )
-    .join('');
+    .join('')
+    // Some readers of lines split at these two, which JSON leaves as they are.
+    .replaceAll('\u2028', '\\u2028')
+    .replaceAll('\u2029', '\\u2029');
 
 /** The file's text. Its first piece comes only once the first rows have been read, so that a refusal precedes it. */
 export async function* textOf({ headings, parts }: Sheet, format: Format): AsyncGenerator<string> {

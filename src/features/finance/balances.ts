@@ -20,7 +20,7 @@ export async function readMovements(
   const byUnit = new Map<string, UnitMovement>();
   await readHistories(scanner, span, (history) => {
     const movement = movementOf(history);
-    if ((kind && history.kind !== kind) || isBlank(movement)) return;
+    if ((kind && history.kind !== kind) || (history.events.length === 0 && isBlank(movement))) return;
     const total = byUnit.get(history.unit);
     if (total) addMovement(total, movement);
     else byUnit.set(history.unit, { ...movement, unit: history.unit });

@@ -26,6 +26,8 @@ type Entry = Pick<EntryRow, keyof typeof ENTRY_COLUMNS>;
 const ENTRY = new Shape<Entry>(ENTRY_COLUMNS);
 
 interface Found {
+  id: bigint;
+  closedAt: bigint;
   kind: SourceKind;
   unit: string;
   sequence: bigint;
@@ -40,7 +42,7 @@ interface Found {
 }
 
 const FOUND = new Shape<Found>({
-  ...{ kind: text, unit: text, sequence: int8, expiresAt: time },
+  ...{ id: int8, closedAt: int8, kind: text, unit: text, sequence: int8, expiresAt: time },
   ...{
     opening: json,
     closing: json,
@@ -54,16 +56,20 @@ const FOUND = new Shape<Found>({
 const entryAt = (source: string, sequence: string): Sql => sql`(
   SELECT ${ENTRY.asJson} FROM entries t WHERE ${raw(`t.tenant_id = s.tenant_id AND t.source_id = ${source} AND t.sequence = ${sequence}`)})`;
 
+/** A source with more is read on by itself, so that a slice stays small. */
+const FIRST_EVENTS = 20;
+
 /** Its cost grows with a source's grants and refunds, and only by the logarithm of its tasks. */
 function statementOf(slice: Sql, period: Period, withEarlier: boolean): Sql {
   const ownEntries = sql`FROM entries e
     WHERE e.tenant_id = s.tenant_id AND e.source_id = s.id AND e.sequence <= s.closed_at AND ${BESIDES_SPENDING}`;
   return sql`
-    SELECT s.kind, s.unit, s.sequence, s.expires_at, refunded.*,
+    SELECT s.id, s.closed_at, s.kind, s.unit, s.sequence, s.expires_at, refunded.*,
       ${entryAt('s.id', 's.opened_at')} AS opening, ${entryAt('s.id', 's.closed_at')} AS closing,
       CASE WHEN s.origin = 'REFUND' THEN ${entryAt('s.origin_id::int8', '1')} END AS original,
       (SELECT json_agg(${ENTRY.asJson} ORDER BY t.sequence) FROM (
-        SELECT * ${ownEntries} AND e.type <> 'REFUND' AND e.sequence > ${raw(withEarlier ? '0' : 's.opened_at')}) t) AS events
+        SELECT * ${ownEntries} AND e.type <> 'REFUND' AND e.sequence > ${raw(withEarlier ? '0' : 's.opened_at')}
+        ORDER BY e.sequence LIMIT ${FIRST_EVENTS}) t) AS events
     FROM (
       SELECT t.tenant_id, t.id, t.kind, t.unit, t.sequence, t.expires_at, t.origin, t.origin_id,
         ${period.from < period.to ? sequenceBefore(period.from) : raw('NULL::int8')} AS opened_at,
@@ -92,8 +98,9 @@ export function readHistories(
   visit: (history: SourceHistory) => void,
 ): Promise<void> {
   const read = async (slice: Sql): Promise<void> => {
-    for (const found of await scanner.rows(FOUND, statementOf(slice, period, withEarlier)))
-      visit(historyOf(found, period));
+    for (const found of await scanner.rows(FOUND, statementOf(slice, period, withEarlier))) {
+      visit(historyOf(found, await eventsOf(scanner, tenantId, found), period));
+    }
   };
   return scanner.each(
     tenantId,
@@ -103,10 +110,29 @@ export function readHistories(
   );
 }
 
-function historyOf(found: Found, period: Period): SourceHistory {
+async function eventsOf(
+  scanner: Scanner,
+  tenantId: number,
+  { id, closedAt, events }: Found,
+): Promise<Entry[]> {
+  const entries = (events ?? []).map((values) => ENTRY.decode(values));
+  for (let mayHaveMore = entries.length === FIRST_EVENTS; mayHaveMore; ) {
+    const more = await scanner.rows(
+      ENTRY,
+      sql`SELECT * FROM entries e
+        WHERE e.tenant_id = ${tenantId} AND e.source_id = ${String(id)}::int8 AND ${BESIDES_SPENDING} AND e.type <> 'REFUND'
+          AND e.sequence > ${String(entries.at(-1)?.sequence)}::int8 AND e.sequence <= ${String(closedAt)}::int8
+        ORDER BY e.sequence LIMIT ${scanner.sliceRows}`,
+    );
+    entries.push(...more);
+    mayHaveMore = more.length === scanner.sliceRows;
+  }
+  return entries;
+}
+
+function historyOf(found: Found, entries: Entry[], period: Period): SourceHistory {
   const closing = found.closing && ENTRY.decode(found.closing);
   const opening = period.from < period.to ? found.opening && ENTRY.decode(found.opening) : closing;
-  const entries = (found.events ?? []).map((values) => ENTRY.decode(values));
   const isEarlier = (entry: Entry): boolean => entry.sequence <= (opening?.sequence ?? 0n);
   const history = {
     kind: found.kind,

@@ -1,6 +1,6 @@
 import type { AccountId } from '../../core/account-id.js';
 import { earliest } from '../../core/time.js';
-import { type HistoryTools, readHorizon } from '../history/horizon.js';
+import { awaitHorizon, type HistoryTools } from '../history/horizon.js';
 import { type GivenPeriod, periodOf } from '../history/period.js';
 import type { Span } from './histories.js';
 
@@ -17,7 +17,7 @@ export async function fixSpan(
   given: GivenPeriod,
 ): Promise<FixedSpan> {
   const { from, to } = periodOf(given);
-  const { now, closed } = await readHorizon(tools);
+  const { now, closedUntil } = await awaitHorizon(tools, to);
   const period = { from: earliest(from, now), to: earliest(to, now) };
-  return { tenantId, account, period, final: closed && to <= now };
+  return { tenantId, account, period, final: to <= closedUntil };
 }

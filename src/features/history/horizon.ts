@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { earliest } from '../../core/time.js';
 import { time } from '../../db/columns.js';
-import type { Database } from '../../db/database.js';
+import { type Database, WRITER_NAME } from '../../db/database.js';
 import { raw, sql } from '../../db/sql.js';
 import type { Clock } from '../../ledger/clock.js';
-import type { Scanner } from './scanner.js';
+import type { Reader, Scanner } from './scanner.js';
 
 export interface HistoryTools {
   database: Database;
@@ -13,30 +14,43 @@ export interface HistoryTools {
 
 export interface Horizon {
   now: Date;
-  /** Whether all that is dated before `now` has been committed. */
-  closed: boolean;
+  /** All that is dated before this has been committed. It is never after `now`. */
+  closedUntil: Date;
 }
 
 const WAIT_MS = 1000;
 const POLL_MS = 10;
 
-const WRITERS = sql`
-  SELECT ${raw(time.read('statement_timestamp()::timestamptz(3)'))} AS now, ARRAY(
-    SELECT backend_xid::text FROM pg_stat_activity WHERE datname = current_database() AND backend_xid IS NOT NULL
-  ) AS writers`;
+/** The start of another role's transaction is hidden, so it may be of any age. */
+const OLDEST_WRITER = sql`
+  SELECT ${raw(time.read('now'))} AS now, (
+    SELECT ${raw(time.read(`least(now, min(coalesce(xact_start, 'epoch'))::timestamptz(3))`))} FROM pg_stat_activity
+    WHERE datname = current_database() AND application_name = ${WRITER_NAME} AND backend_xid IS NOT NULL
+  ) AS closed
+  FROM (SELECT statement_timestamp()::timestamptz(3) AS now) clock`;
 
-/** A group dates its rows when it has its locks, and commits later. This waits for those that are under way. */
+/** A group dates its rows when it has its locks, and commits later. */
 export async function readHorizon({ database, clock }: HistoryTools): Promise<Horizon> {
-  const look = async (): Promise<{ now: number; writers: string[] }> =>
-    (await database.prepared(WRITERS))[0] as never;
+  const [row] = (await database.prepared(OLDEST_WRITER)) as [{ now: never; closed: never }];
+  const [stored, closed] = [time.decode(row.now) as Date, time.decode(row.closed) as Date];
+  const now = clock.observe(stored);
+  return { now, closedUntil: new Date(now.getTime() - (stored.getTime() - closed.getTime())) };
+}
+
+/** Waits a little for the writers that could still add something before `to`, or before now if that is earlier. */
+export async function awaitHorizon(tools: HistoryTools, to: Date): Promise<Horizon> {
   // Times are kept to the millisecond, and what was just answered must lie before this one.
   await sleep(2);
-  const { now, writers } = await look();
-  let open = writers;
-  for (let waited = 0; open.length > 0 && waited < WAIT_MS; waited += POLL_MS) {
+  const horizon = await readHorizon(tools);
+  const end = earliest(to, horizon.now);
+  for (let waited = 0; horizon.closedUntil < end && waited < WAIT_MS; waited += POLL_MS) {
     await sleep(POLL_MS);
-    const later = await look();
-    open = open.filter((writer) => later.writers.includes(writer));
+    horizon.closedUntil = earliest(horizon.now, (await readHorizon(tools)).closedUntil);
   }
-  return { now: clock.observe(time.decode(now as never) as Date), closed: open.length === 0 };
+  return horizon;
 }
+
+export const historyFor = (tools: HistoryTools, reader: Reader): HistoryTools => ({
+  ...tools,
+  scanner: tools.scanner.for(reader),
+});

@@ -6,7 +6,10 @@ import type { Walk } from './scanner.js';
 
 export const periodInput = z
   .object({ from: input.time.nullish(), to: input.time.nullish() })
-  .refine(({ from, to }) => !from || !to || from <= to, { path: ['to'], error: 'must not be before from' });
+  .refine(({ from, to }) => !from || !to || from < to, {
+    path: ['to'],
+    error: 'must be after from, since the period ends just before it',
+  });
 
 export type GivenPeriod = z.output<typeof periodInput>;
 
@@ -27,9 +30,9 @@ const SETTLED_LATE = raw(`t.settled_at - t.created_at > interval '1 hour'`);
  * The indexes of a user, an organization or an API key go by creation, and nearly all tasks settle
  * within the hour; the others have a small index of their own.
  */
-export function taskWalks(period: Period, where: Condition[]): Walk[] {
+export function taskWalks(period: Period, where: Condition[], filter: Condition[]): Walk[] {
   const from = addSeconds(period.from, -LATE_SECONDS);
-  const tasks = { table: 'tasks', type: 'timestamptz' } as const;
+  const tasks = { table: 'tasks', type: 'timestamptz' as const, filter };
   return [
     { ...tasks, by: 'created_at', where: [...where, during('t.created_at', { ...period, from })] },
     {
@@ -40,16 +43,17 @@ export function taskWalks(period: Period, where: Condition[]): Walk[] {
   ];
 }
 
-export const settlementWalk = (period: Period, where: Condition[] = []): Walk => ({
+export const settlementWalk = (period: Period, filter: Condition[] = []): Walk => ({
   table: 'tasks',
   by: 'settled_at',
   type: 'timestamptz',
-  where: [...where, during('t.settled_at', period)],
+  where: [during('t.settled_at', period)],
+  filter,
 });
 
-export const refundWalk = (period: Period): Walk => ({
+export const refundWalk = (period: Period, where: Condition[]): Walk => ({
   table: 'refunds',
   by: 'created_at',
   type: 'timestamptz',
-  where: [during('t.created_at', period)],
+  where: [...where, during('t.created_at', period)],
 });

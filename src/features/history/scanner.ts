@@ -4,6 +4,7 @@ import type { Database } from '../../db/database.js';
 import { Shape } from '../../db/shape.js';
 import { allOf, type Condition, raw, type Sql, sql } from '../../db/sql.js';
 import { Overloaded } from '../../ledger/errors.js';
+import { Turns } from './turns.js';
 
 /** Some rows of one tenant's table, aliased `t`, in the order of an index. */
 export interface Walk {
@@ -11,8 +12,21 @@ export interface Walk {
   /** The column that slices are cut by. It needn't be unique: equal values share a slice. */
   by: string;
   type: 'int8' | 'text' | 'timestamptz';
+  /** What the index finds. */
   where?: Condition[];
+  /** What it doesn't. Slices are cut without these, so that a rare match can't make one of them long. */
+  filter?: Condition[];
 }
+
+export interface Reader {
+  tenantId: number;
+  /** Set for a user token. */
+  userId: string | null;
+  /** Ends the read at its next statement. */
+  signal?: AbortSignal;
+}
+
+const STATEMENTS_A_TENANT = 3;
 
 const BOUND = new Shape<{ value: string }>({ value: text });
 
@@ -21,18 +35,29 @@ const BOUND = new Shape<{ value: string }>({ value: text });
  * afterwards, so none keeps vacuum waiting, or an embedded server from answering.
  */
 export class Scanner {
-  #closed = false;
-
   constructor(
     private readonly database: Database,
     readonly sliceRows: number = database.sliceRows,
+    private readonly shared = { turns: new Turns(), closed: false },
+    private readonly reader: Reader = { tenantId: 0, userId: null },
   ) {}
 
+  /** A scanner whose statements take turns with those of other tenants and users. */
+  for(reader: Reader): Scanner {
+    return new Scanner(this.database, this.sliceRows, this.shared, reader);
+  }
+
   async rows<Row extends object>(shape: Shape<Row>, select: Sql): Promise<Row[]> {
-    if (this.#closed) throw new Overloaded('The server is shutting down.');
-    const rows = await this.database.scan<{ row: unknown[] }>(
-      sql`SELECT ${shape.asJson} AS row FROM (${select}) t`,
-    );
+    const { turns } = this.shared;
+    const { tenantId, userId, signal } = this.reader;
+    const scan = (): Promise<{ row: unknown[] }[]> => {
+      signal?.throwIfAborted();
+      if (this.shared.closed) throw new Overloaded('The server is shutting down.');
+      return this.database.scan(sql`SELECT ${shape.asJson} AS row FROM (${select}) t`);
+    };
+    const asTenant = (): ReturnType<typeof scan> =>
+      turns.take(String(tenantId), Math.min(STATEMENTS_A_TENANT, this.database.lanes), scan);
+    const rows = await (userId ? turns.take(`${tenantId} ${userId}`, 1, asTenant) : asTenant());
     return rows.map(({ row }) => shape.decode(row));
   }
 
@@ -48,7 +73,7 @@ export class Scanner {
           SELECT ${column} AS value FROM ${raw(walk.table)} t WHERE ${allOf([...all, after])}
           ORDER BY ${column} OFFSET ${rows - 1} LIMIT 1) last`,
       );
-      yield allOf([...all, after, bound && sql`${column} <= ${typed(bound.value)}`]);
+      yield allOf([...all, ...(walk.filter ?? []), after, bound && sql`${column} <= ${typed(bound.value)}`]);
       if (!bound) return;
       after = sql`${column} > ${typed(bound.value)}`;
     }
@@ -69,6 +94,6 @@ export class Scanner {
 
   /** Ends all long reads at their next statement. */
   close(): void {
-    this.#closed = true;
+    this.shared.closed = true;
   }
 }

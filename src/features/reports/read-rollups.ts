@@ -10,8 +10,7 @@ import { filtering, merged, summed } from './sum-statements.js';
 import { KEY_FIELDS, MEASURE_FIELDS, type Sum, sumShape } from './sums.js';
 
 export const isRolledUp = (question: Question): boolean =>
-  !question.organizationFunds &&
-  !mentions(question, ...KEY_FIELDS.filter((field) => !ROLLED_UP.includes(field)));
+  !question.paidBy && !mentions(question, ...KEY_FIELDS.filter((field) => !ROLLED_UP.includes(field)));
 
 const STORED = new Shape<{ mark: Date; sums: unknown[][] | null }>({ mark: time, sums: json });
 

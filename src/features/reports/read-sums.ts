@@ -2,7 +2,7 @@ import type { Period } from '../../core/time.js';
 import { during, refundWalk, settlementWalk, taskWalks } from '../history/period.js';
 import type { Scanner, Walk } from '../history/scanner.js';
 import type { Question } from './request.js';
-import { refundSums, settlementSums, taskConditions } from './sum-statements.js';
+import { ownerConditions, refundSums, settlementSums, taskConditions } from './sum-statements.js';
 import { type Sum, sumShape } from './sums.js';
 
 /** The more tasks a slice has, the fewer times each group is sent. */
@@ -16,13 +16,13 @@ export async function readSums(
   starts: readonly Date[],
   add: (sum: Sum) => void,
 ): Promise<void> {
-  const { tenantId, filter } = question;
+  const { tenantId } = question;
+  const own = ownerConditions(question);
   const conditions = taskConditions(question);
-  const hasOwnIndex = 'userId' in filter || 'organizationId' in filter || 'apiKeyId' in filter;
   // Hidden from the index on settlement times, which would lead through everyone's tasks.
   const settledThen = during(`t.settled_at + interval '0'`, period);
-  const walks = hasOwnIndex
-    ? taskWalks(period, [...conditions, settledThen])
+  const walks = own.some(Boolean)
+    ? taskWalks(period, own, [...conditions, settledThen])
     : [settlementWalk(period, conditions)];
   const shape = sumShape(question.groupBy);
   const read = (walk: Walk, statementOf: typeof refundSums): Promise<void> =>
@@ -33,5 +33,5 @@ export async function readSums(
       scanner.sliceRows * TASKS_A_ROW,
     );
   for (const walk of walks) await read(walk, settlementSums);
-  await read(refundWalk(period), refundSums);
+  await read(refundWalk(period, own), refundSums);
 }

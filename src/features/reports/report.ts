@@ -1,6 +1,7 @@
+import type { AccountId } from '../../core/account-id.js';
 import { boundariesOf, labelOf } from '../../core/calendar.js';
 import { LIMITS } from '../../core/limits.js';
-import { invalid } from '../../core/refusal.js';
+import { invalid, Refusal } from '../../core/refusal.js';
 import { knownCurrency, knownResourceType } from '../../core/settings.js';
 import { earliest, latest, type Period } from '../../core/time.js';
 import type { TenantRow } from '../../db/rows.js';
@@ -26,7 +27,6 @@ export interface ReportRow extends Sum {
 
 /** The report runs up to what has happened, with room for clocks that differ a little. */
 const AHEAD_MS = 60_000;
-const ROLLED_UP_PERIODS_A_PART = 50;
 
 /** Usage and spend over a period. Nothing is read until rows are asked for. */
 export class Report {
@@ -53,7 +53,12 @@ export class Report {
         'can have TENANT only alone and with no filter, since only totals cross tenants',
       );
     }
-    this.#question = { tenantId: tenant.id, groupBy, filter, organizationFunds };
+    this.#question = {
+      tenantId: tenant.id,
+      groupBy,
+      filter,
+      ...(organizationFunds && { paidBy: 'organizations' }),
+    };
     this.timeZone = given.timeZone ?? tenant.timeZone;
     const happened = { from: tenant.createdAt, to: new Date(tools.clock.now().getTime() + AHEAD_MS) };
     this.periods = periodsOf(given, happened, this.timeZone);
@@ -73,11 +78,18 @@ export class Report {
     );
   }
 
-  /** The rows in parts, each of which fits in memory. */
+  /** The rows in parts that fit in memory. Parts cover more periods while these have few rows. */
   async *parts(): AsyncGenerator<ReportRow[]> {
-    const size = isRolledUp(this.#question) ? ROLLED_UP_PERIODS_A_PART : 1;
-    for (let start = 0; start < this.periods.length; start += size) {
-      yield await this.rows(this.periods.slice(start, start + size));
+    for (let start = 0, size = 1; start < this.periods.length; ) {
+      const rows = await this.rows(this.periods.slice(start, start + size)).catch((thrown) => {
+        if (thrown instanceof Refusal && size > 1) return null;
+        throw thrown;
+      });
+      if (rows) {
+        yield rows;
+        start += size;
+      }
+      size = rows && rows.length < LIMITS.reportRows ? 2 * size : Math.ceil(size / 2);
     }
   }
 
@@ -92,6 +104,25 @@ export class Report {
       : [this.tenant];
   }
 
+  /** An organization's funds also pay for the tasks of those below it. */
+  async #forDescendants(question: Question): Promise<Question[]> {
+    if (!question.paidBy) return [];
+    const paidBy = question.filter.organizationId as AccountId;
+    const descendants = await this.tools.scanner.rows(
+      tables.accounts,
+      sql`WITH RECURSIVE below AS (
+          SELECT * FROM accounts WHERE tenant_id = ${question.tenantId} AND parent_id = ${paidBy}
+          UNION ALL
+          SELECT child.* FROM below JOIN accounts child ON child.tenant_id = below.tenant_id AND child.parent_id = below.id)
+        TABLE below`,
+    );
+    return descendants.map(({ id }) => ({
+      ...question,
+      paidBy,
+      filter: { ...question.filter, organizationId: id },
+    }));
+  }
+
   async #read(question: Question, periods: ReportPeriod[], top: ReportInput['top']): Promise<ReportRow[]> {
     const { scanner } = this.tools;
     const [first, last] = [periods[0], periods.at(-1)];
@@ -104,7 +135,9 @@ export class Report {
       const unread = isRolledUp(own)
         ? await readRollups(scanner, own, periods, groups.add)
         : [{ from: first.from, to: last.to }];
-      for (const period of unread) await readSums(scanner, own, period, starts, groups.add);
+      for (const part of [own, ...(await this.#forDescendants(own))]) {
+        for (const period of unread) await readSums(scanner, part, period, starts, groups.add);
+      }
       const placed = (group: Sum): ReportRow =>
         Object.assign(group, {
           tenant: this.#byTenant ? tenant.key : null,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { AccountId } from '../../core/account-id.js';
 import { LIMITS } from '../../core/limits.js';
 import { periodInput } from '../history/period.js';
 import * as input from '../inputs.js';
@@ -31,7 +32,7 @@ export const reportInput = periodInput.safeExtend({
   group: input.id.nullish(),
   organizationId: input.organizationId.nullish(),
   apiKeyId: input.label.nullish(),
-  model: input.label.nullish(),
+  model: input.id.nullish(),
   resourceType: input.id.nullish(),
   campaign: input.id.nullish(),
   source: oneOf('ORDER', 'REDEEM_CODE', 'ADMIN_GRANT', 'CAMPAIGN', 'MIGRATION').nullish(),
@@ -45,8 +46,8 @@ export interface Question {
   groupBy: KeyField[];
   /** Only what has these values. */
   filter: Partial<Record<KeyField | 'currency', string>>;
-  /** Leaves out what users' own funds paid. */
-  organizationFunds?: boolean;
+  /** Only what this organization's funds paid, or any organization's. */
+  paidBy?: AccountId | 'organizations';
 }
 
 export const mentions = ({ groupBy, filter }: Question, ...fields: KeyField[]): boolean =>

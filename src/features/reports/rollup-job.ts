@@ -34,12 +34,12 @@ export const rollupJob = (tools: HistoryTools): Job => ({
   everyMs: EVERY_SECONDS * 1000,
   async run(goOn) {
     const { database, scanner } = tools;
-    const { now, closed } = await readHorizon(tools);
-    if (!closed) return;
-    const until = addSeconds(now, -LAG_SECONDS);
+    const { now, closedUntil } = await readHorizon(tools);
+    const latest = addSeconds(now, -LAG_SECONDS);
+    const until = earliest(latest, closedUntil);
     // A clock that went back dates new rows behind the mark.
     await database.prepared(sql`
-      UPDATE rollup_marks SET until = ${moment(bucketStart(until, LONGEST_MINUTES))} WHERE until > ${moment(until)}`);
+      UPDATE rollup_marks SET until = ${moment(bucketStart(latest, LONGEST_MINUTES))} WHERE until > ${moment(latest)}`);
 
     for (let caughtUp = false; !caughtUp; ) {
       caughtUp = true;

@@ -41,17 +41,14 @@ export const filtering = (
     return value !== undefined && sql`${raw(column)} = ${value}`;
   });
 
-/** For a task aliased `t`. */
+/** Whose it is, for a task or a refund aliased `t`. Each of these has an index. */
+export const ownerConditions = (question: Question): Condition[] =>
+  filtering(question, { userId: 't.user_id', organizationId: 't.organization_id', apiKeyId: 't.api_key_id' });
+
+/** The rest of the filter, for a task aliased `t`. */
 export const taskConditions = (question: Question): Condition[] => [
   raw('NOT t.simulated'),
-  question.organizationFunds && raw('t.organization_paid'),
-  ...filtering(question, {
-    userId: 't.user_id',
-    organizationId: 't.organization_id',
-    apiKeyId: 't.api_key_id',
-    model: 't.requested_model',
-    currency: 't.currency',
-  }),
+  ...filtering(question, { model: 't.requested_model', currency: 't.currency' }),
 ];
 
 /** A user in several groups counts in each, and one in none counts under null. */
@@ -94,8 +91,10 @@ const isByGrant = (question: Question): boolean => mentions(question, 'campaign'
 /** The entries of the tasks in `billed`. */
 function paymentsOf(question: Question, which: string): Sql {
   const byGrant = isByGrant(question);
+  const { paidBy } = question;
   const conditions = [
-    question.organizationFunds && raw(`starts_with(e.account_id, 'o:')`),
+    paidBy &&
+      (paidBy === 'organizations' ? raw(`starts_with(e.account_id, 'o:')`) : sql`e.account_id = ${paidBy}`),
     ...filtering(question, { resourceType: 'e.resource_type', campaign: 'campaign', source: 'source' }),
   ];
   return sql`
@@ -112,6 +111,11 @@ const SPLIT = {
   debt: 'sum(debt_value)',
   wallet: `sum(value) FILTER (WHERE kind = 'WALLET')`,
 };
+
+/** A hashed list, which a join might not be. */
+const IS_PAID = raw(
+  `((k.id, coalesce(l.resource_type, '')) IN (SELECT id, coalesce(resource_type, '') FROM payments)) IS TRUE`,
+);
 
 /** Each task once in each group that it touches. */
 function counted(question: Question, from: string, isFirst: string): Sql {
@@ -149,7 +153,7 @@ export function settlementSums(question: Question, starts: readonly Date[], slic
         SELECT id, ${raw(keysOf({ ...question, groupBy: question.groupBy.filter(isOfTask) }))}, l.*
         FROM billed k, ROWS FROM (json_to_recordset(k.lines) AS ("resourceType" text, unit text, quantity numeric))
           WITH ORDINALITY l(resource_type, line_unit, line_quantity, position)
-        WHERE ${allOf(filtering(question, { resourceType: 'l.resource_type' }))})
+        WHERE ${allOf([question.paidBy && IS_PAID, ...filtering(question, { resourceType: 'l.resource_type' })])})
     ${merged(question, [money, ...usage])}`;
 }
 

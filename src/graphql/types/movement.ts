@@ -63,7 +63,7 @@ export const spanFields = (t: PothosSchemaTypes.ObjectFieldBuilder<BuilderTypes,
     resolve: ({ period }) => period.to,
   }),
   final: t.exposeBoolean('final', {
-    description: 'Whether the period that was asked for is over, so that its figures never change.',
+    description: 'Whether the period that was asked for is over, so that its sums never change.',
   }),
   balances: t.field({
     type: [BalanceMovement],

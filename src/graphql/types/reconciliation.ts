@@ -1,3 +1,4 @@
+import { ownerTypeOf, publicId } from '../../core/account-id.js';
 import { LIMITS } from '../../core/limits.js';
 import { notFound } from '../../core/refusal.js';
 import type { Finding, KindCount } from '../../features/audit/findings.js';
@@ -93,7 +94,11 @@ builder.queryFields((t) => ({
     async resolve(_, args, context) {
       const { account = null, ...times } = context.parse(scopeInput, args);
       // A typo must not pass for clean books.
-      if (account && !(await context.load.account.find(account))) throw notFound('account.id', 'account');
+      if (account && !(await context.load.account.find(account)))
+        throw notFound(
+          'account.id',
+          `${ownerTypeOf(account).toLowerCase()}: ${JSON.stringify(publicId(account))}`,
+        );
       const period = times.from || times.to ? periodOf(times) : null;
       return reconcile(context.history, { tenantId: context.caller.tenantId, account, period });
     },

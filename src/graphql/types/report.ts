@@ -160,8 +160,8 @@ builder.prismaInterfaceField(Account, 'report', (t) =>
   t.field({
     type: ReportType,
     description:
-      `A user's usage and spend, whoever paid. For an organization, what its own and its ancestors' funds paid ` +
-      'for the tasks of which it is the paying organization; a member who is no manager sees only their own.',
+      `A user's usage and spend, whoever paid. For an organization, what organizations' funds paid for its tasks, ` +
+      'and what its own paid for those of the organizations below it. A member who is no manager sees only their own.',
     allow: accountReaders,
     args: { input: t.arg({ type: ReportInputType, description: ABOUT_INPUT }) },
     async resolve(account, { input }, context) {

@@ -55,7 +55,8 @@ const Statement = builder.objectRef<FixedSpan>('Statement').implement({
     ...spanFields(t),
     lines: t.field({
       type: StatementLineConnection,
-      description: 'The changes behind `balances`. Holds are not among them, since they change no holding.',
+      description:
+        'The changes behind `balances`. Holds are not among them, since they change no holding. An expiry is listed once it is written off, within seconds.',
       args: pageArgs(t.arg),
       resolve(span, args, { history }) {
         const own = { ...span, account: span.account as AccountId };

@@ -1,8 +1,10 @@
 // Settlements a second through the whole API, beside pgbench's TPC-B on the same cluster in the same run.
+
 import { parseArgs } from 'node:util';
 import type { Cluster } from '../scripts/throwaway-postgres.js';
 import { ask, newDatabase, withCluster } from './cluster.js';
 import { MODES, measure } from './load.js';
+import { measureSdk, SDK_MODES } from './sdk-load.js';
 import { newEnvironment, startServer } from './server.js';
 import { measureTpcb } from './tpcb.js';
 import { type Shape, Workload } from './workload.js';
@@ -11,7 +13,7 @@ const { values: options } = parseArgs({
   options: {
     seconds: { type: 'string', default: '10' },
     shape: { type: 'string', multiple: true, default: ['spread', 'hot'] },
-    mode: { type: 'string', multiple: true, default: MODES.map(({ name }) => name) },
+    mode: { type: 'string', multiple: true, default: [...MODES, ...SDK_MODES].map(({ name }) => name) },
     embedded: { type: 'boolean', default: false },
     profile: { type: 'boolean', default: false },
   },
@@ -53,11 +55,20 @@ async function benchShape(cluster: Cluster, shape: Shape): Promise<Row[]> {
     const sizeOnDisk = async (): Promise<number> =>
       Number(await ask(databaseUrl, 'SELECT pg_database_size(current_database())'));
     const sizeBefore = await sizeOnDisk();
+    const bytesASettlement = async (): Promise<number> =>
+      Math.round(((await sizeOnDisk()) - sizeBefore) / workload.settlements);
 
     const rows: Row[] = [];
-    for (const mode of MODES.filter(({ name }) => options.mode.includes(name))) {
-      await measure(server, key.secret, workload, mode, WARM_UP_SECONDS);
-      const rate = await measure(server, key.secret, workload, mode, SECONDS);
+    let bytes: number | undefined;
+    for (const mode of [...MODES, ...SDK_MODES].filter(({ name }) => options.mode.includes(name))) {
+      // A hold has rows of its own, which are no part of a settlement's size.
+      if (mode.name === 'sdk.guard') bytes = await bytesASettlement();
+      const run = (seconds: number): Promise<number> =>
+        'call' in mode
+          ? measureSdk(server, key.secret, workload, mode, seconds)
+          : measure(server, key.secret, workload, mode, seconds);
+      await run(WARM_UP_SECONDS);
+      const rate = await run(SECONDS);
       const ratio = Number((rate / tpcb.rate).toFixed(2));
       const target = options.embedded ? {} : { target: TARGETS[mode.name]?.[shape] };
       rows.push({ shape, call: mode.name, 'a second': Math.round(rate), 'over TPC-B': ratio, ...target });
@@ -65,9 +76,7 @@ async function benchShape(cluster: Cluster, shape: Shape): Promise<Row[]> {
     await workload.check();
     console.log(`${shape}: every balance is right after ${workload.settlements} settlements`);
     if (!options.embedded) {
-      console.log(
-        `${shape}: ${Math.round(((await sizeOnDisk()) - sizeBefore) / workload.settlements)} bytes on disk a settlement`,
-      );
+      console.log(`${shape}: ${bytes ?? (await bytesASettlement())} bytes on disk a settlement`);
     }
     return rows;
   } finally {

@@ -89,7 +89,13 @@ function openSocket({ url, attemptMs }: Connection, token: Promise<string>, onSi
   const heard = (): void => clearTimeout(silence);
   return createClient({
     url: `${url.replace(/^http/, 'ws')}/graphql`,
-    webSocketImpl: WebSocket,
+    webSocketImpl: class extends WebSocket {
+      constructor(url: string, protocol: string) {
+        super(url, protocol);
+        // In Node.js, closing one that is still connecting is an error, which would end the process unheard.
+        this.addEventListener('error', () => {});
+      }
+    },
     connectionParams: async () => ({ authorization: `Bearer ${await token}` }),
     // Its own retries would end for good at a token that couldn't be fetched.
     retryAttempts: 0,

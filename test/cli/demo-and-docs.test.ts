@@ -16,7 +16,10 @@ let admin;
 const printed = (child, text) =>
   new Promise((resolve, reject) => {
     let output = '';
-    child.stdout.on('data', (more) => (output += more).includes(text) && resolve(output));
+    child.stdout.on('data', (more) => {
+      output += more;
+      if (output.includes(text)) resolve(output);
+    });
     child.on('exit', () => reject(new Error(`It ended early: ${output}`)));
   });
 

@@ -38,11 +38,12 @@ export async function chat(
     return Response.json(completion);
   }
 
-  const events = await tollbook.guard(task, async ({ signal }) => {
-    const chunks = await provider.chat.completions.create(
-      { ...request, stream, stream_options: { include_usage: true } },
-      { signal },
-    );
+  const events = await tollbook.guard(task, async () => {
+    const chunks = await provider.chat.completions.create({
+      ...request,
+      stream,
+      stream_options: { include_usage: true },
+    });
     let usage: OpenAI.CompletionUsage | null | undefined;
     let text = '';
     async function* relay(): AsyncGenerator<Uint8Array> {
@@ -53,7 +54,12 @@ export async function chat(
       }
       yield Buffer.from('data: [DONE]\n\n');
     }
-    return { stream: relay(), cost: () => costOf(usage, text) };
+    const cost = (): Cost => {
+      // Where the client has hung up, the provider needn't go on.
+      chunks.controller.abort();
+      return costOf(usage, text);
+    };
+    return { stream: relay(), cost };
   });
   return new Response(events, {
     headers: { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' },

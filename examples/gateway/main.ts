@@ -4,7 +4,7 @@ import { Tollbook } from 'tollbook/sdk';
 import { createGateway } from './gateway.js';
 import { createStandIn } from './stand-in-provider.js';
 
-const { TOLLBOOK_URL = 'http://127.0.0.1:4000', TOLLBOOK_KEY = '', GATEWAY_PORT = '4100' } = process.env;
+const { TOLLBOOK_URL = 'http://127.0.0.1:4000', TOLLBOOK_KEY, GATEWAY_PORT = '4100' } = process.env;
 
 const tollbook = new Tollbook({
   url: TOLLBOOK_URL,

@@ -1,3 +1,5 @@
+import { after } from './timer.js';
+
 export type Source<Chunk> = ReadableStream<Chunk> | AsyncIterable<Chunk>;
 
 export type Ending = 'finished' | 'abandoned' | 'failed' | 'failed at once';
@@ -7,13 +9,22 @@ interface Pump<Chunk> {
   stop(): Promise<unknown>;
 }
 
+/** It opens the source at first use, so that one which can't be read fails as the stream, and leaves no hold behind. */
 function pumpOf<Chunk>(source: Source<Chunk>): Pump<Chunk> {
-  if ('getReader' in source) {
-    const reader = source.getReader();
-    return { next: () => reader.read(), stop: () => reader.cancel() };
-  }
-  const iterator = source[Symbol.asyncIterator]();
-  return { next: () => iterator.next(), stop: async () => iterator.return?.() };
+  let opened: Pump<Chunk> | undefined;
+  const open = (): Pump<Chunk> => {
+    if ('getReader' in source) {
+      const reader = source.getReader();
+      return { next: () => reader.read(), stop: () => reader.cancel() };
+    }
+    const iterator = source[Symbol.asyncIterator]();
+    return { next: () => iterator.next(), stop: async () => iterator.return?.() };
+  };
+  const pump = (): Pump<Chunk> => {
+    opened ??= open();
+    return opened;
+  };
+  return { next: async () => pump().next(), stop: async () => pump().stop() };
 }
 
 /** It can be looped over with `for await`, or be the body of a `Response`. */
@@ -51,7 +62,7 @@ export function billedStream<Chunk>(
   };
   // A reader that just drops the stream tells nobody.
   const awaitReader = (): void => {
-    idle = setTimeout(() => stopped.abort(new Error('The stream was not read in time.')), idleMs);
+    idle = after(idleMs, () => stopped.abort(new Error('The stream was not read in time.')));
   };
 
   const stream = new ReadableStream<Chunk>(

@@ -7,9 +7,9 @@ import { type Effect, retrying } from './retry.js';
 import { type Connection, type Endpoint, encode, post } from './transport.js';
 
 export interface ConnectionOptions {
-  /** Where Tollbook is served, such as `http://127.0.0.1:4000`. */
-  url: string;
-  token: Token;
+  /** Where Tollbook is served, such as `http://127.0.0.1:4000`, or on a page `/`. Either of these two throws if it is undefined. */
+  url: string | undefined;
+  token: Token | undefined;
   /** How long a call may take with all of its retries. By default 10 seconds. */
   deadlineMs?: number;
   /** How long one attempt may take. By default half of the deadline. */
@@ -33,6 +33,23 @@ export type TaskResult = Accepted<TaskPayloadFragment>;
 
 type Document<Data, Variables> = DocumentTypeDecoration<Data, Variables> & { toString(): string };
 
+function baseOf(given = 'missing:'): string {
+  const page = globalThis.location?.href;
+  const url = URL.canParse(given, page) ? new URL(given, page) : undefined;
+  if (!url?.protocol.startsWith('http') || url.username || url.password) {
+    throw new TypeError(`Tollbook's url must be like http://127.0.0.1:4000, with no password in it.`);
+  }
+  return url.origin + url.pathname.replace(/(\/admin)?(\/graphql)?\/*$/, '');
+}
+
+interface Sending {
+  effect: Effect;
+  endpoint?: Endpoint;
+  /** What the caller would send again. */
+  input?: unknown;
+  writes?: number;
+}
+
 /** The three ways in which an operation is sent: as it is, as one with a payload, and as part of a batch. */
 export class Calls {
   readonly connection: Connection;
@@ -45,16 +62,10 @@ export class Calls {
     attemptMs = deadlineMs / 2,
     ...options
   }: ConnectionOptions) {
-    if (!/^https?:\/\/[^/]/.test(url))
-      throw new TypeError(`Tollbook's url must be like http://127.0.0.1:4000.`);
-    if (!token)
-      throw new TypeError(
-        'Tollbook needs a token: an access key, a user token, or a function that fetches one.',
-      );
     this.#deadlineMs = deadlineMs;
     this.connection = {
-      url: url.replace(/(\/admin)?(\/graphql)?\/*$/, ''),
-      credentials: new Credentials(token),
+      url: baseOf(url),
+      credentials: new Credentials(token ?? ''),
       fetch: options.fetch ?? ((...request) => fetch(...request)),
       attemptMs,
     };
@@ -63,13 +74,9 @@ export class Calls {
   async send<Data, Variables>(
     document: Document<Data, Variables>,
     variables: Variables,
-    {
-      effect,
-      endpoint = '/graphql',
-      input = variables,
-    }: { effect: Effect; endpoint?: Endpoint; input?: unknown },
+    { effect, endpoint = '/graphql', input = variables, writes = effect === 'read' ? 0 : 1 }: Sending,
   ): Promise<Data> {
-    const message = { endpoint, query: document.toString(), variables: encode(variables) };
+    const message = { endpoint, query: document.toString(), variables: encode(variables), writes };
     return retrying({ effect, input, deadlineMs: this.#deadlineMs }, ({ deadline }) =>
       post(this.connection, message, deadline),
     );
@@ -89,16 +96,19 @@ export class Calls {
     toString(): string;
   }): (input: Input) => Promise<{ result: TaskResult; wasRetried: boolean }> {
     const query = document.toString();
-    const batcher = new Batcher(async (inputs, deadline) => {
-      const message = { endpoint: '/graphql' as const, query, variables: `{"inputs":${inputs}}` };
+    const send = async (inputs: string, deadline: number): Promise<TaskPayloadFragment[]> => {
+      const message = { endpoint: '/graphql' as const, query, variables: `{"inputs":${inputs}}`, writes: 1 };
       return (await post<{ results: TaskPayloadFragment[] }>(this.connection, message, deadline)).results;
-    });
+    };
+    // Apart, since a batch must end by the earliest deadline in it.
+    const [firstTries, retries] = [new Batcher(send), new Batcher(send)];
     return async (input) => {
       const json = encode(input);
       let wasRetried = false;
+      let tries = 0;
       const payload = await retrying({ effect: 'keyed', input, deadlineMs: this.#deadlineMs }, (attempt) => {
         wasRetried = attempt.unsure;
-        return batcher.add(json, attempt);
+        return (tries++ === 0 ? firstTries : retries).add(json, attempt);
       });
       return { result: accepted(payload), wasRetried };
     };

@@ -51,6 +51,10 @@ export class Tollbook {
   /** Reserves, runs the work while renewing the hold, and settles what it returns. If the work throws, the hold is released. */
   guard<Chunk>(task: GuardedTask, work: Work<Streaming<Chunk>>): Promise<BilledStream<Chunk>>;
   guard<Value>(task: GuardedTask, work: Work<Finished<Value>>): Promise<Value>;
+  guard<Value, Chunk>(
+    task: GuardedTask,
+    work: Work<Finished<Value> | Streaming<Chunk>>,
+  ): Promise<Value | BilledStream<Chunk>>;
   guard(task: GuardedTask, work: Work<Finished<unknown> | Streaming<unknown>>): Promise<unknown> {
     const desk: Desk = {
       reserve: this.#reserve,
@@ -156,12 +160,15 @@ export class Tollbook {
   ): Promise<Data> {
     const query =
       typeof document === 'object' && 'kind' in document ? print(document as DocumentNode) : String(document);
-    const writes = parse(query).definitions.some(
-      (part) => 'operation' in part && part.operation === 'mutation',
+    const mutations = parse(query).definitions.flatMap((part) =>
+      'operation' in part && part.operation === 'mutation' ? part.selectionSet.selections : [],
     );
+    // A fragment may hold any number of them.
+    const writes = mutations.reduce((count, { kind }) => count + (kind === 'Field' ? 1 : 2), 0);
     const effect = writes ? (idempotent ? 'keyed' : 'unkeyed') : 'read';
     return this.#calls.send<Data, unknown>(query as never, variables, {
       effect,
+      writes,
       endpoint: admin ? '/admin/graphql' : '/graphql',
     });
   }

@@ -47,15 +47,18 @@ export class UnsettledError<Result = unknown> extends TollbookError {
   override readonly name = 'UnsettledError';
 
   constructor(
-    readonly taskId: string,
+    readonly task: Pick<SettleInput, 'taskId' | 'userId'>,
     /** What to pass to `settle`. Null only where your own function failed to tell the cost. */
     readonly settlement: SettleInput | null,
     /** What the work returned. A stream's has gone to its reader. */
     readonly result: Result,
     cause: unknown,
   ) {
-    super(`Task ${taskId} is done but not settled: ${cause instanceof Error ? cause.message : cause}`, {
-      cause,
-    });
+    super(
+      `Task ${task.taskId} of user ${task.userId} is done but not settled: ${cause instanceof Error ? cause.message : cause}`,
+      {
+        cause,
+      },
+    );
   }
 }

@@ -1,6 +1,6 @@
 import { type BilledStream, billedStream, type Ending, type Source } from './billed-stream.js';
 import type { TaskResult } from './calls.js';
-import { RefusedError, UnsettledError } from './errors.js';
+import { OutcomeUnknownError, RefusedError, UnsettledError } from './errors.js';
 import type {
   ExtendReservationInput,
   LineInput,
@@ -71,11 +71,12 @@ export async function settleDone(
     settlement = { ...(await cost()), taskId, userId, allowDebt: true };
     await desk.settle(settlement);
   } catch (cause) {
-    const error = new UnsettledError(String(taskId), settlement, result, cause);
+    const error = new UnsettledError({ taskId, userId }, settlement, result, cause);
     if (!desk.onUnsettled) throw error;
     try {
       await desk.onUnsettled(error);
-    } catch {
+    } catch (failure) {
+      console.error('onUnsettled failed:', failure);
       throw error;
     }
   }
@@ -94,19 +95,30 @@ function keepRenewing(desk: Desk, hold: ExtendReservationInput): () => void {
   return () => clearInterval(timer);
 }
 
+/** Returns whether the hold is surely this call's own. */
+async function reserve(desk: Desk, input: ReserveInput, isNewId: boolean): Promise<boolean> {
+  const { result, wasRetried } = await desk.reserve(input).catch((error) => {
+    // Nobody else knows the id, so nobody else could free the funds.
+    if (isNewId && error instanceof OutcomeUnknownError)
+      desk.release({ taskId: input.taskId, attempt: input.attempt }).catch(() => {});
+    throw error;
+  });
+  if (!result.replayed || isNewId) return true;
+  if (wasRetried) return false;
+  // Running it again would do the work twice for one charge.
+  const message = 'The task is running already. To start it afresh, give a higher attempt.';
+  throw new RefusedError({ code: 'ALREADY_EXISTS', message, field: 'taskId' });
+}
+
 export async function guard<Result, Chunk>(
   desk: Desk,
-  { signal, idleSeconds = DEFAULT_IDLE_SECONDS, taskId = newKey(), ...task }: GuardedTask,
+  { signal, idleSeconds = DEFAULT_IDLE_SECONDS, ...task }: GuardedTask,
   work: Work<Finished<Result> | Streaming<Chunk>>,
 ): Promise<Result | BilledStream<Chunk>> {
   signal?.throwIfAborted();
+  const taskId = task.taskId ?? newKey();
   const hold = { taskId, attempt: task.attempt, ttlSeconds: task.ttlSeconds ?? DEFAULT_HOLD_SECONDS };
-  const { result: reserved, wasRetried } = await desk.reserve({ ...task, ...hold });
-  if (reserved.replayed && !wasRetried) {
-    // Running it again would do the work twice for one charge.
-    const message = 'The task is running already. To start it afresh, give a higher attempt.';
-    throw new RefusedError({ code: 'ALREADY_EXISTS', message, field: 'taskId' });
-  }
+  const isOwn = await reserve(desk, { ...task, ...hold }, taskId !== task.taskId);
 
   const stopRenewing = keepRenewing(desk, hold);
   const stopped = new AbortController();
@@ -116,35 +128,54 @@ export async function guard<Result, Chunk>(
     stopRenewing();
     signal?.removeEventListener('abort', passOnAbort);
   };
-  const settle = (cost: Streaming<Chunk>['cost'], result?: Result): Promise<void> =>
+  const settle = (cost: Streaming<Chunk>['cost'], result?: unknown): Promise<void> =>
     settleDone(desk, { taskId, userId: task.userId }, cost, result).finally(finish);
   const release = async (): Promise<void> => {
     finish();
     // The work's own error matters more, and the hold times out by itself.
-    await desk.release({ taskId, attempt: task.attempt, reason: 'The work failed.' }).catch(() => {});
+    if (isOwn)
+      await desk.release({ taskId, attempt: task.attempt, reason: 'The work failed.' }).catch(() => {});
   };
-
-  try {
-    signal?.throwIfAborted();
-    const outcome = await work({ taskId, signal: stopped.signal });
-    if (isStreaming(outcome)) {
-      const onEnd = (ending: Ending): Promise<void> => {
-        if (ending === 'failed at once') return release();
-        return settle(() => outcome.cost()).catch((error) => {
-          if (ending !== 'finished') logUnsettled(error);
+  const endStream = (outcome: Streaming<Chunk>, ending: Ending): Promise<void> =>
+    ending === 'failed at once'
+      ? release()
+      : settle(() => outcome.cost()).catch((error) => {
+          // The reader may have gone by now, or be a server that swallows the error.
+          logUnsettled(error);
           throw error;
         });
-      };
-      return billedStream(outcome.stream, { stopped, idleMs: 1000 * idleSeconds, onEnd });
-    }
-    const { result, ...cost } = outcome;
-    // Not awaited here, since its failure must not release the hold.
-    return settle(() => cost, result).then(() => result);
+
+  let outcome: Finished<Result> | Streaming<Chunk>;
+  try {
+    signal?.throwIfAborted();
+    outcome = await work({ taskId, signal: stopped.signal });
   } catch (error) {
     await release();
     throw error;
   }
+
+  if (isStreaming(outcome)) {
+    const streaming = outcome;
+    return billedStream(outcome.stream, {
+      stopped,
+      idleMs: 1000 * idleSeconds,
+      onEnd: (ending) => endStream(streaming, ending),
+    });
+  }
+  if (!outcome?.lines) {
+    await settle(
+      () =>
+        Promise.reject(
+          new TypeError('The work must return its result with its lines, or a stream with its cost.'),
+        ),
+      outcome,
+    );
+    return outcome as Result;
+  }
+  const { result, stream: _, ...cost } = outcome as Finished<Result> & { stream?: undefined };
+  await settle(() => cost, result);
+  return result;
 }
 
 const isStreaming = <Chunk>(outcome: Finished<unknown> | Streaming<Chunk>): outcome is Streaming<Chunk> =>
-  'stream' in outcome;
+  Boolean((outcome as Streaming<Chunk> | undefined)?.stream);

@@ -27,6 +27,6 @@ export type {
 } from './generated.js';
 export type { Cost, Finished, GuardedTask, Streaming, WorkContext } from './guard.js';
 export { type HttpRefusal, httpRefusalOf } from './http-refusal.js';
-export { type BillingOptions, expressBilling, honoBilling, withBilling } from './middleware.js';
+export { type BillingOptions, withBilling } from './middleware.js';
 export type { Decimal, PrecheckHookOptions, Wallet, WalletBalance, WalletResult } from './wallet.js';
 export type { Watcher } from './watch.js';

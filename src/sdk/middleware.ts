@@ -1,4 +1,3 @@
-// The frameworks' types are told by their shape, so that none of them is a dependency.
 import type { Tollbook } from './client.js';
 import type { UnsettledError } from './errors.js';
 import { logUnsettled, settleDone } from './guard.js';
@@ -26,7 +25,7 @@ const UNKNOWN_USER: HttpRefusal = {
 };
 
 /** Returns the refusal, or else a function that charges for a successful response and never throws. */
-async function admit<Args extends unknown[], Answer>(
+export async function admit<Args extends unknown[], Answer>(
   tollbook: Tollbook,
   options: BillingOptions<Args, Answer>,
   args: Args,
@@ -54,64 +53,33 @@ async function admit<Args extends unknown[], Answer>(
   };
 }
 
+export const responseOf = ({ body, status }: HttpRefusal): Response => Response.json(body, { status });
+
+/** `cost` gets a copy of the response, so that it may read the body. */
+export async function chargeFor(
+  response: Response,
+  charge: (response: Response) => Promise<void>,
+  { cost }: { cost?: unknown },
+): Promise<void> {
+  if (!response.ok) return;
+  if (!cost) return charge(response);
+  const copy = response.clone();
+  await charge(copy);
+  // Or it would keep every chunk that the client reads.
+  copy.body?.cancel().catch(() => {});
+}
+
 /** Wraps a Fetch-style handler, such as a Next.js route. The charge is made before the response is returned. */
-export function withBilling<Args extends [Request, ...unknown[]]>(
+export function withBilling<Incoming extends Request, Rest extends unknown[]>(
   tollbook: Tollbook,
-  options: BillingOptions<NoInfer<Args>, Response>,
-  handler: (...args: Args) => Response | Promise<Response>,
-): (...args: Args) => Promise<Response> {
-  return async (...args) => {
-    const admitted = await admit(tollbook, options, args);
-    if ('status' in admitted) return Response.json(admitted.body, { status: admitted.status });
-    const response = await handler(...args);
-    if (response.ok) await admitted(response);
+  options: BillingOptions<[request: Incoming], Response>,
+  handler: (request: Incoming, ...rest: Rest) => Response | Promise<Response>,
+): (request: Incoming, ...rest: Rest) => Promise<Response> {
+  return async (request, ...rest) => {
+    const admitted = await admit(tollbook, options, [request]);
+    if ('status' in admitted) return responseOf(admitted);
+    const response = await handler(request, ...rest);
+    await chargeFor(response, admitted, options);
     return response;
-  };
-}
-
-export function honoBilling<Context extends { res: Response }>(
-  tollbook: Tollbook,
-  options: BillingOptions<[context: Context], Response>,
-): (context: Context, next: () => Promise<void>) => Promise<Response | undefined> {
-  return async (context, next) => {
-    const admitted = await admit(tollbook, options, [context]);
-    if ('status' in admitted) return Response.json(admitted.body, { status: admitted.status });
-    await next();
-    if (context.res.ok) await admitted(context.res);
-    return undefined;
-  };
-}
-
-export interface NodeResponse {
-  statusCode: number;
-  headersSent: boolean;
-  destroyed: boolean;
-  setHeader(name: string, value: string): unknown;
-  end(body: string): unknown;
-  once(event: 'close', listener: () => void): unknown;
-}
-
-/** For Express, and anything else with its kind of middleware. The charge is made once the response has ended or been cut off. */
-export function expressBilling<Incoming, Outgoing extends NodeResponse>(
-  tollbook: Tollbook,
-  options: BillingOptions<[request: Incoming, response: Outgoing], Outgoing>,
-): (request: Incoming, response: Outgoing, next: (error?: unknown) => void) => void {
-  return (request, response, next) => {
-    const proceed = (admitted: HttpRefusal | ((response: Outgoing) => Promise<void>)): void => {
-      // A client that has left already would get work that nobody is charged for.
-      if (response.destroyed) return;
-      if ('status' in admitted) {
-        response.statusCode = admitted.status;
-        response.setHeader('content-type', 'application/json; charset=utf-8');
-        response.end(JSON.stringify(admitted.body));
-        return;
-      }
-      response.once('close', () => {
-        if (response.headersSent && response.statusCode >= 200 && response.statusCode < 300)
-          void admitted(response);
-      });
-      next();
-    };
-    admit(tollbook, options, [request, response]).then(proceed).catch(next);
   };
 }

@@ -4,7 +4,7 @@ import { OutcomeUnknownError, RefusedError, UnavailableError } from './errors.js
 export class AttemptFailed extends Error {
   constructor(
     message: string,
-    readonly details: { mayHaveRun: boolean; retryAfterMs?: number; cause?: unknown },
+    readonly details: { mayHaveRun: boolean; retryAfterMs?: number; isFinal?: boolean; cause?: unknown },
   ) {
     super(message, { cause: details.cause });
   }
@@ -43,10 +43,14 @@ export async function retrying<Result>(
       // A credential that is turned down now says nothing of an earlier attempt.
       if (error instanceof RefusedError && attempt.unsure) throw new OutcomeUnknownError(input, error);
       if (!(error instanceof AttemptFailed)) throw error;
-      const { mayHaveRun, retryAfterMs = 0 } = error.details;
+      const { mayHaveRun, retryAfterMs = 0, isFinal } = error.details;
       attempt.unsure ||= mayHaveRun && effect !== 'read';
       const pause = retryAfterMs + pauseAfter(failures);
-      if (performance.now() + pause >= attempt.deadline || (attempt.unsure && effect === 'unkeyed')) {
+      if (
+        isFinal ||
+        performance.now() + pause >= attempt.deadline ||
+        (attempt.unsure && effect === 'unkeyed')
+      ) {
         throw attempt.unsure
           ? new OutcomeUnknownError(input, error)
           : new UnavailableError(error.message, { cause: error });

@@ -1,11 +1,13 @@
 import type { Credentials } from './credentials.js';
 import { RefusedError, type RequestErrorCode } from './errors.js';
 import { AttemptFailed } from './retry.js';
+import { after } from './timer.js';
 
 export type Endpoint = '/graphql' | '/admin/graphql';
 
 export interface GraphqlError {
   message: string;
+  path?: readonly unknown[];
   extensions?: { code?: unknown; field?: unknown };
 }
 
@@ -60,6 +62,8 @@ export interface Message {
   query: string;
   /** As JSON. */
   variables: string;
+  /** How many mutations it has. */
+  writes: number;
 }
 
 /** Sends one request, and again with a new token if the old one has lapsed. */
@@ -67,7 +71,7 @@ export async function post<Data>(connection: Connection, message: Message, deadl
   const { credentials } = connection;
   const timeout = new AbortController();
   const timeLeft = Math.min(connection.attemptMs, deadline - performance.now());
-  const timer = setTimeout(() => timeout.abort(new Error('Tollbook did not answer in time.')), timeLeft);
+  const timer = after(timeLeft, () => timeout.abort(new Error('Tollbook did not answer in time.')));
   try {
     for (let mayRenew = credentials.canRenew; ; mayRenew = false) {
       const used = credentials.current();
@@ -95,7 +99,7 @@ function tokenOf(token: Promise<string>, signal: AbortSignal): Promise<string> {
 
 async function exchange<Data>(
   { url, fetch }: Connection,
-  { endpoint, query, variables }: Message,
+  { endpoint, query, variables, writes }: Message,
   token: string,
   signal: AbortSignal,
 ): Promise<Data> {
@@ -122,7 +126,14 @@ async function exchange<Data>(
   const { data, errors } = parsed<Data>(text);
   if (data && !errors) return data;
   const retryAfterMs = 1000 * Number(response.headers.get('retry-after')) || 0;
-  if (Array.isArray(errors)) throw failureOf(errors, retryAfterMs);
+  if (Array.isArray(errors)) {
+    const failure = failureOf(errors, retryAfterMs);
+    // An error within a mutation's answer, or in a later mutation, comes after a write.
+    const followsWrite = writes > 0 && errors.some(({ path }) => path && (path.length > 1 || writes > 1));
+    if (followsWrite && failure instanceof RefusedError)
+      throw new AttemptFailed(failure.message, { mayHaveRun: true, isFinal: true });
+    throw failure;
+  }
   const { status } = response;
   const message = `Something other than Tollbook answered at ${url + endpoint}, with status ${status}.`;
   if (response.ok || status >= 500 || status === 408 || status === 429) {

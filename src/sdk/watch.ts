@@ -3,6 +3,7 @@ import WebSocket from 'isomorphic-ws';
 import { RefusedError } from './errors.js';
 import type { QuotaFragment } from './generated.js';
 import { pauseAfter } from './retry.js';
+import { after } from './timer.js';
 import { type Connection, failureOf, type GraphqlError } from './transport.js';
 
 export interface Watcher {
@@ -85,7 +86,7 @@ function refusalIn(cause: unknown): RefusedError | undefined {
 
 /** One socket, which calls `onSilence` if it doesn't open or a ping goes unanswered. */
 function openSocket({ url, attemptMs }: Connection, token: Promise<string>, onSilence: () => void): Client {
-  let silence = setTimeout(onSilence, attemptMs);
+  let silence = after(attemptMs, onSilence);
   const heard = (): void => clearTimeout(silence);
   return createClient({
     url: `${url.replace(/^http/, 'ws')}/graphql`,
@@ -105,7 +106,7 @@ function openSocket({ url, attemptMs }: Connection, token: Promise<string>, onSi
       closed: heard,
       pong: heard,
       ping(received) {
-        if (!received) silence = setTimeout(onSilence, attemptMs);
+        if (!received) silence = after(attemptMs, onSilence);
       },
     },
   });

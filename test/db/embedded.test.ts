@@ -51,3 +51,9 @@ test('migrations apply once, and a database from a newer version is refused', as
   );
   await expect(migrate(database)).rejects.toThrow(/29990101000000_future.*Upgrade Tollbook/);
 });
+
+test('a database whose migration has changed since is refused', async () => {
+  const { database, run } = await open();
+  await run(`UPDATE _prisma_migrations SET checksum = 'another'`);
+  await expect(migrate(database)).rejects.toThrow(/unreleased build/);
+});

@@ -63,6 +63,35 @@ test('request takes text or a document, on either endpoint', async () => {
   expect((await failureOf(sdk.request('{ settings { timeZone } }'))).code).toBe('BAD_USER_INPUT');
 });
 
+test('request never calls a write that was made a refusal', async () => {
+  const { sdk } = await gateway();
+  const charge = (key, answer = 'replayed') =>
+    `${key}: charge(input: {userId: "ada", amount: 1, idempotencyKey: "${key}"}) { ${answer} }`;
+  const forbidden = 'saveUser(input: {id: "ada", disabled: true}) { user { id } }';
+  const bodies = [
+    charge('a', 'task { user { quota(currency: "yen") { debt } } }'),
+    `${charge('b')} ${forbidden}`,
+    forbidden,
+  ];
+  const errors = await Promise.all(bodies.map((body) => failureOf(sdk.request(`mutation { ${body} }`))));
+  expect(errors.map(({ name }) => name)).toEqual([
+    'OutcomeUnknownError',
+    'OutcomeUnknownError',
+    'RefusedError',
+  ]);
+  expect(await tollbook.admin.balance('ada')).toBe('-2');
+});
+
+test.each([
+  { url: 'http://user:secret@127.0.0.1', token: 'key' },
+  { url: '127.0.0.1:4000', token: 'key' },
+  { url: undefined, token: 'key' },
+  { url: 'http://127.0.0.1', token: 'secret\nsecret' },
+  { url: 'http://127.0.0.1', token: undefined },
+])('%j is refused at once, and not quoted', (options) => {
+  expect(() => new Tollbook(options)).toThrow(/^(?!.*secret)Tollbook's (url|token) must be/s);
+});
+
 describe('the wallet API', () => {
   test('reads, adds, subtracts and charges', async () => {
     const { wallet } = sdkFor(tollbook.admin).sdk;
@@ -81,6 +110,13 @@ describe('the wallet API', () => {
     await wallet.charge({ userId: 'ada', amount: '9' });
     expect(await wallet.read('ada')).toMatchObject({ balance: '-1.5', debt: '1.5' });
     expect((await failureOf(wallet.precheck('ada'))).shortfall).toBe('1.5');
+  });
+
+  test('a credit whose outcome is unknown can be sent again', async () => {
+    const { input } = await failureOf(
+      sdkFor(tollbook.admin, { through: loseAnswer, deadlineMs: 1000 }).sdk.wallet.add('ada', '10'),
+    );
+    expect((await sdkFor(tollbook.admin).sdk.wallet.add('ada', '10', input)).replayed).toBe(true);
   });
 
   test('a hook takes values or functions, and a price that is missing is not free', async () => {

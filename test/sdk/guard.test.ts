@@ -1,11 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { UnsettledError } from '../../src/sdk/index.js';
 import { errorAnswer, failureOf, loseAnswer, sdkFor } from '../support/sdk.js';
 import { useTollbook } from '../support/tollbook.js';
 
 const tollbook = useTollbook();
 beforeEach(async () => void (await tollbook.admin.credit('ada', '10')));
+
+let logged;
+beforeEach(() => {
+  logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+  return () => logged.mockRestore();
+});
 
 const TASK = { taskId: 't', userId: 'ada', lines: [{ amount: '5' }] };
 const gateway = async (options?) => sdkFor(await tollbook.admin.key('GATEWAY'), options).sdk;
@@ -72,7 +78,40 @@ test('runs a task once, although its own retry of reserve is a replay too', asyn
   ]);
 });
 
+test(`never releases a hold that may be another run's`, async () => {
+  const unsure = await gateway({
+    through: (send, { number }) => (number === 1 ? errorAnswer('INTERNAL') : send()),
+  });
+  await (await gateway()).guard(TASK, async () =>
+    costing('1', await failureOf(unsure.guard(TASK, () => Promise.reject(new Error('Failed'))))),
+  );
+  expect(await books()).toBe('SETTLED 1 0');
+});
+
+test('frees a hold that it made but never heard of', async () => {
+  const sdk = await gateway({
+    through: (send, { name }) => (name === 'ReserveMany' ? loseAnswer(send) : send()),
+    deadlineMs: 1000,
+  });
+  const { name, input } = await failureOf(sdk.guard({ ...TASK, taskId: undefined }, () => costing('1')));
+  expect(name).toBe('OutcomeUnknownError');
+  await expect.poll(async () => (await tollbook.admin.task(input.taskId)).status).toBe('RELEASED');
+});
+
 describe('when settling fails', () => {
+  test.each(['The answer', undefined, { result: 1 }])(
+    'for lack of a cost in %j, that is kept, and so is the hold',
+    async (outcome) => {
+      const error = await failureOf((await gateway()).guard(TASK, () => outcome));
+      expect([error.name, error.result, error.settlement, await books()]).toEqual([
+        'UnsettledError',
+        outcome,
+        null,
+        'RESERVED 0 5',
+      ]);
+    },
+  );
+
   test('the result and the exact settlement are thrown, and the hold stays', async () => {
     const { sdk, mend } = await brokenGateway();
     const error = await failureOf(sdk.guard(TASK, () => ({ ...costing('3'), usage: { tokens: 7 } })));
@@ -140,7 +179,13 @@ describe.each(['an async iterable', 'a ReadableStream'])('a stream from %s', (ki
 
   test('is settled before its reader sees the end', async () => {
     const { work, state } = streaming('a', 'b', 'c');
-    expect(await readAll(await (await gateway()).guard(TASK, work))).toEqual(['a', 'b', 'c']);
+    expect(
+      await readAll(
+        await (await gateway())
+          .guard({ ...TASK, idleSeconds: Infinity }, work)
+          .then((stream) => sleep(20, stream)),
+      ),
+    ).toEqual(['a', 'b', 'c']);
     expect([await books(), state.signal.aborted]).toEqual(['SETTLED 3 0', false]);
   });
 
@@ -196,11 +241,10 @@ describe.each(['an async iterable', 'a ReadableStream'])('a stream from %s', (ki
       [{ amount: 2 }],
       'RESERVED 0 5',
     ]);
+    expect(logged).toHaveBeenCalledOnce();
   });
 
   test(`that is abandoned and can't be settled is logged`, async () => {
-    const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
-    onTestFinished(() => logged.mockRestore());
     const { sdk } = await brokenGateway();
     await failureOf((await sdk.guard(TASK, streaming('a').work)).cancel());
     expect(logged.mock.calls).toEqual([[expect.stringContaining('"taskId":"t"')]]);

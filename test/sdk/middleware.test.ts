@@ -3,7 +3,9 @@ import { createAdaptorServer } from '@hono/node-server';
 import express from 'express';
 import { Hono } from 'hono';
 import { describe, expect, test, vi } from 'vitest';
-import { expressBilling, honoBilling, withBilling } from '../../src/sdk/index.js';
+import { expressBilling } from '../../src/sdk/express.js';
+import { honoBilling } from '../../src/sdk/hono.js';
+import { withBilling } from '../../src/sdk/index.js';
 import { errorAnswer, listening, sdkFor } from '../support/sdk.js';
 import { useTollbook } from '../support/tollbook.js';
 
@@ -46,7 +48,7 @@ describe.each(Object.keys(FRAMEWORKS))('%s', (name) => {
     const handle = vi.fn(() => 200);
     const { sdk } = sdkFor(await tollbook.admin.key('GATEWAY'), clientOptions);
     const url = await listening(FRAMEWORKS[name](sdk, options, handle));
-    return { handle, call: (user = 'ada') => fetch(url, { headers: user ? { user } : {} }) };
+    return { handle, call: (user = 'ada', signal?) => fetch(url, { headers: user ? { user } : {}, signal }) };
   }
   const balance = () => tollbook.admin.balance('ada');
 
@@ -74,6 +76,17 @@ describe.each(Object.keys(FRAMEWORKS))('%s', (name) => {
     await expect.poll(balance).toBe('2.99');
     const { tasks } = await tollbook.admin.query('{ tasks { nodes { apiKeyId lines { resourceType } } } }');
     expect(tasks.nodes).toEqual([{ apiKeyId: 'k', lines: [{ resourceType: 'image' }] }]);
+  });
+
+  test('charges a client that leaves before the handler has answered', async () => {
+    const { call, handle } = await app({ amount: '2' });
+    const leaving = new AbortController();
+    handle.mockImplementation(() => {
+      leaving.abort();
+      return new Promise((resolve) => setTimeout(resolve, 200, 200));
+    });
+    await expect(call('ada', leaving.signal)).rejects.toThrow('aborted');
+    await expect.poll(balance).toBe('3');
   });
 
   test('runs no handler without a user, a price or Tollbook', async () => {
@@ -107,4 +120,25 @@ test('Express charges for a response that the client cuts off', async () => {
   );
   await (await fetch(url)).body.cancel();
   await expect.poll(() => tollbook.admin.balance('ada')).toBe('3');
+});
+
+test('a cost may read the body, which the client still gets', async () => {
+  await tollbook.admin.credit('ada', '5');
+  const { sdk } = sdkFor(tollbook.admin);
+  const options = { userId: 'ada', amount: '1', cost: async (response) => (await response.json()).pages };
+  const handler = () => Response.json({ pages: 2 });
+  for (const serve of [
+    withBilling(sdk, options, handler),
+    new Hono().use(honoBilling(sdk, options), handler).fetch,
+  ]) {
+    expect(await (await serve(new Request('http://localhost'))).json()).toEqual({ pages: 2 });
+  }
+  expect(await tollbook.admin.balance('ada')).toBe('1');
+});
+
+test('Hono charges nothing where the handler gives no response', async () => {
+  await tollbook.admin.credit('ada', '5');
+  const billed = honoBilling(sdkFor(tollbook.admin).sdk, { userId: 'ada', amount: '1' });
+  const app = new Hono().use(billed, async () => {}).onError((_, c) => c.text('', 500));
+  expect([(await app.request('/')).status, await tollbook.admin.balance('ada')]).toEqual([500, '5']);
 });

@@ -37,6 +37,19 @@ test('follows a balance through a lost connection, and leaves nothing open when 
   await expect.poll(line.connections).toBe(0);
 });
 
+test('notices a connection that has gone silent', async () => {
+  const { admin } = tollbook;
+  const line = await cuttableLine(admin.base);
+  await admin.credit('ada', '10');
+  const { sees, events } = watching(new Tollbook({ url: line.url, token: admin.secret, attemptMs: 1000 }), {
+    userId: 'ada',
+  });
+  await sees('10');
+  line.freeze();
+  await admin.charge('ada', '1');
+  await expect.poll(() => events, { timeout: 20_000 }).toEqual(['10', 'lost', '9']);
+});
+
 test('fetches a new token when the old lapses, and keeps trying while that fails', async () => {
   const { admin } = tollbook;
   await admin.credit('ada', '10');

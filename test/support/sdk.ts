@@ -57,7 +57,12 @@ export async function closedPort() {
 /** A way to a server whose connections the test can cut. */
 export async function cuttableLine(base) {
   const sockets = new Set();
-  const line = { open: true, url: '', cut: () => sockets.forEach((socket) => void socket.destroy()) };
+  const line = {
+    open: true,
+    url: '',
+    freeze: () => sockets.forEach((socket) => void socket.unpipe()),
+    cut: () => sockets.forEach((socket) => void socket.destroy()),
+  };
   const server = createServer((near) => {
     if (!line.open) return near.destroy();
     const far = connect(new URL(base).port, '127.0.0.1');

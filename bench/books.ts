@@ -153,8 +153,9 @@ async function benchSize(cluster: Cluster, tasks: number): Promise<{ figures: Fi
   if (env.DATABASE_URL) await ask(env.DATABASE_URL, 'VACUUM ANALYZE');
   const server = await startServer(env);
   try {
-    const audit = await timeAudit(server, tasks);
+    // First, since a process tells only the most memory that it has ever had.
     const exports = await timeExports(server, tasks);
+    const audit = await timeAudit(server, tasks);
     const lists = await timeLists(server.admin);
     const findTask = async (): Promise<void> => {
       const query = 'query ($id: String) { tasks(filter: {requestId: $id}) { nodes { id amount } } }';

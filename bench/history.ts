@@ -158,7 +158,10 @@ export async function makeHistory(env: Environment, tasks: number): Promise<Hist
     await runJob('expire entitlements');
     const start = performance.now();
     await runJob('roll up');
-    return { ...history, rollUpSeconds: (performance.now() - start) / 1000 };
+    const rollUpSeconds = (performance.now() - start) / 1000;
+    // Or the server's daily audit would start in the middle of another measurement.
+    await runJob('audit');
+    return { ...history, rollUpSeconds };
   } finally {
     await app.close();
   }

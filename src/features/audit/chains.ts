@@ -2,7 +2,7 @@ import type { Amount } from '../../core/amount.js';
 import { amount, arrayOf, boolean, int8, json, text } from '../../db/columns.js';
 import { columnName, Shape } from '../../db/shape.js';
 import { raw, type Sql, sql } from '../../db/sql.js';
-import { type Audit, type Check, findingsIn } from './check.js';
+import { type Audit, type Check, failsAny, findingsIn } from './check.js';
 import type { Finding } from './findings.js';
 
 const CHANGE = 'bonus_change + paid_change';
@@ -127,7 +127,7 @@ function statementOf(tenantId: number, chains: readonly Chain[], limit: number):
     )}::${raw(type.sentAs)}[]`;
   const totals = TOTAL_FIELDS.map((field) => `coalesce(${TOTALS[field]}, 0) AS ${columnName(field)}`);
   return sql`
-    WITH links AS MATERIALIZED (
+    WITH links AS NOT MATERIALIZED (
       SELECT c.source_id, c.is_money, e.*
       FROM unnest(
         ${column(int8, 'sourceId')}, ${column(text, 'accountId')}, ${column(boolean, 'isMoney')}, ${column(int8, 'read')}, ${column(int8, 'last')}
@@ -144,13 +144,13 @@ function statementOf(tenantId: number, chains: readonly Chain[], limit: number):
         WINDOW w AS (ORDER BY sequence ROWS 1 PRECEDING) ORDER BY sequence LIMIT ${limit + 1}
       ) e
       WHERE e.sequence > c.read)
-    SELECT ${findingsIn('links', LINKS)} AS findings, (
-      SELECT json_agg(${STRETCH.asJson})
-      FROM (
-        SELECT source_id, max(read) AS read, ${raw(totals.join(', '))} FROM (
-          SELECT source_id, type, max(sequence) AS read, sum(bonus_change) AS bonus_change, sum(paid_change) AS paid_change
-          FROM links GROUP BY source_id, type) by_type
-        GROUP BY source_id) t) AS stretches`;
+    SELECT json_agg(${STRETCH.asJson}) AS stretches, CASE WHEN bool_or(fails) THEN ${findingsIn('links', LINKS)} END AS findings
+    FROM (
+      SELECT source_id, max(read) AS read, bool_or(fails) AS fails, ${raw(totals.join(', '))} FROM (
+        SELECT source_id, type, max(sequence) AS read, bool_or(${failsAny(LINKS)}) AS fails,
+          sum(bonus_change) AS bonus_change, sum(paid_change) AS paid_change
+        FROM links GROUP BY source_id, type) by_type
+      GROUP BY source_id) t`;
 }
 
 /** An entry is much less work than a task. */

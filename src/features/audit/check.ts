@@ -43,8 +43,11 @@ export const named = (noun: string, text: string): string => `'${noun} ' || to_j
 
 const fails = ({ expected, actual, when }: Comparison): string => `(${when ?? `${expected} <> ${actual}`})`;
 
-/** A JSON array of the findings in `rows`, or null. Only rows that fail something are looked at twice. */
-export function findingsIn(rows: string, { subject, links, comparisons }: Check): Sql {
+export const failsAny = ({ comparisons }: Check): Sql => raw(comparisons.map(fails).join(' OR '));
+
+/** A JSON array of the findings in `rows`. Sound rows stream past `failsAny` alone; only a slice with a finding is read again for this. */
+export function findingsIn(rows: string, check: Check): Sql {
+  const { subject, links, comparisons } = check;
   const linked = Object.entries(links).map(([link, column]) => `, '${link}', ${column}::text`);
   const cases = comparisons.map((comparison) => {
     const shown = (value: string): string =>
@@ -55,7 +58,7 @@ export function findingsIn(rows: string, { subject, links, comparisons }: Check)
   return sql`(
     SELECT json_agg(json_build_object(
       'kind', c.kind, 'what', c.what, 'expected', c.expected, 'actual', c.actual, 'subject', ${raw(subject + linked.join(''))}))
-    FROM (SELECT * FROM ${raw(rows)} WHERE ${raw(comparisons.map(fails).join(' OR '))} OFFSET 0) t,
+    FROM (SELECT * FROM ${raw(rows)} WHERE ${failsAny(check)} OFFSET 0) t,
       LATERAL (VALUES ${join(cases)}) c(kind, what, expected, actual, fails)
     WHERE c.fails)`;
 }
@@ -66,8 +69,9 @@ const CHECKED = new Shape<{ count: number; findings: Finding[] | null }>({ count
 async function checkRows(audit: Audit, check: Check, measured: Sql): Promise<number> {
   const [result] = await audit.scanner.rows(
     CHECKED,
-    sql`WITH measured AS MATERIALIZED (${measured})
-      SELECT (SELECT count(*) FROM measured) AS count, ${findingsIn('measured', check)} AS findings`,
+    sql`WITH measured AS NOT MATERIALIZED (${measured} OFFSET 0)
+      SELECT count(*), CASE WHEN bool_or(${failsAny(check)}) THEN ${findingsIn('measured', check)} END AS findings
+      FROM measured`,
   );
   result?.findings?.forEach(audit.report);
   return result?.count ?? 0;

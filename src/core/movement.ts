@@ -1,6 +1,6 @@
 // How a wallet or an entitlement got from one moment's balance to another's.
 import { type Amount, max } from './amount.js';
-import { minus, NO_PARTS, type Parts, plus, totalOf } from './source.js';
+import { debit, minus, NO_PARTS, type Parts, plus, totalOf } from './source.js';
 
 /** What a source has at one moment. */
 export interface State {
@@ -73,7 +73,7 @@ export function movementOf({ opening, events, refunded, closing }: History): Mov
     granted: changeBy('GRANT', 'RECHARGE'),
     consumed: plus(spent, refunded),
     refunded,
-    expired: minus(NO_PARTS, changeBy('EXPIRE', 'RESTORE')),
+    expired: debit(changeBy('EXPIRE', 'RESTORE')),
     adjusted: changeBy('ADMIN_ADJUST', 'REVERSAL'),
     closing: holdingOf(closing),
     frozen: closing.frozen,

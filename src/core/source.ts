@@ -34,6 +34,8 @@ export const NO_PARTS: Parts = { bonus: 0n, paid: 0n };
 export const plus = (a: Parts, b: Parts): Parts => ({ bonus: a.bonus + b.bonus, paid: a.paid + b.paid });
 export const minus = (a: Parts, b: Parts): Parts => ({ bonus: a.bonus - b.bonus, paid: a.paid - b.paid });
 
+export const debit = ({ bonus, paid }: Parts): Parts => ({ bonus: -bonus, paid: -paid });
+
 export const writtenOff = (source: Source): Amount => source.bonusWrittenOff + source.paidWrittenOff;
 
 const isPending = (source: Source, now: Date): boolean =>

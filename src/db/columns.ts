@@ -81,3 +81,7 @@ const NEEDS_ESCAPE = /["\\]/;
 
 const quoted = (value: string): string =>
   `"${NEEDS_ESCAPE.test(value) ? value.replaceAll('\\', '\\\\').replaceAll('"', '\\"') : value}"`;
+
+/** SQL for a time as the API spells it. */
+export const isoTime = (column: string): string =>
+  `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;

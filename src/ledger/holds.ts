@@ -1,12 +1,12 @@
 import { sumOf } from '../core/amount.js';
 import { compare } from '../core/compare.js';
 import type { Take } from '../core/plan.js';
-import { bonusFirst } from '../core/source.js';
+import { bonusFirst, debit } from '../core/source.js';
 import type { ReservationRow } from '../db/rows.js';
 import * as tables from '../db/tables.js';
 import type { Books } from './books.js';
 import { openReservationsOfTask } from './lookups.js';
-import { debit, post, type TaskLink, writeOffIfExpired } from './postings.js';
+import { post, type TaskLink, writeOffIfExpired } from './postings.js';
 import { expectSources, getSource } from './sources.js';
 
 /** Freezes a plan's amounts on the sources that would pay. */

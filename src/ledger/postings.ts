@@ -1,7 +1,7 @@
 import { ownerTypeOf } from '../core/account-id.js';
 import { AMOUNT_LIMIT, type Amount } from '../core/amount.js';
 import { invalid } from '../core/refusal.js';
-import { type Parts, totalOf, writtenOff } from '../core/source.js';
+import { debit, type Parts, totalOf, writtenOff } from '../core/source.js';
 import { hasPassed } from '../core/time.js';
 import type { EntryRow, SourceRow, TaskRow } from '../db/rows.js';
 import * as tables from '../db/tables.js';
@@ -32,8 +32,6 @@ export interface Movement extends Parts, Partial<Details> {
   type: EntryRow['type'];
   task?: TaskLink;
 }
-
-export const debit = ({ bonus, paid }: Parts): Parts => ({ bonus: -bonus, paid: -paid });
 
 /** The only way in which a balance changes: an entry, and the source that follows from it. */
 export function post(books: Books, sourceId: bigint, movement: Movement): EntryRow {

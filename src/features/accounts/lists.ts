@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { AccountId } from '../../core/account-id.js';
+import { type AccountId, ownerTypeOf } from '../../core/account-id.js';
 import type { Listing } from '../../db/keyset.js';
 import type { AccountRow, MembershipRow } from '../../db/rows.js';
-import { moment, type Sql, sql } from '../../db/sql.js';
+import { moment, raw, type Sql, sql } from '../../db/sql.js';
 import * as tables from '../../db/tables.js';
 import * as input from '../inputs.js';
 
@@ -56,3 +56,7 @@ export const memberList = (organizationId: AccountId, currentAt: Date | null): L
   parent: { field: 'organizationId', value: organizationId },
   where: [currentAt && sql`t.expires_at IS NULL OR t.expires_at > ${moment(currentAt)}`],
 });
+
+/** For a row aliased `t` that names both a user and an organization. */
+export const isOfAccount = (account: AccountId, organizationColumn = 't.organization_id'): Sql =>
+  sql`${raw(ownerTypeOf(account) === 'USER' ? 't.user_id' : organizationColumn)} = ${account}`;

@@ -1,13 +1,12 @@
-import { ownerTypeOf } from '../../core/account-id.js';
 import { ALL_TIME, addSeconds } from '../../core/time.js';
+import { isoTime } from '../../db/columns.js';
 import { type Condition, moment, raw, type Sql, sql } from '../../db/sql.js';
+import { isOfAccount } from '../accounts/lists.js';
 import { during, refundWalk, taskWalks } from '../history/period.js';
 import { type Audit, type Check, named, runCheck, runCheckOnNamed } from './check.js';
 
 /** The job releases a hold within 5 seconds. This leaves room for a burst of them. */
 const OVERDUE_AFTER_SECONDS = 30;
-
-const ISO_TIME = `'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'`;
 
 /** Two entries of one source and type can be right, where debt follows other payments, but not beyond the amount. */
 const PAID_AGAIN = `paid > due AND (
@@ -85,7 +84,7 @@ const TASKS: Check = {
     {
       kind: 'OVERDUE_HOLD',
       what: 'its hold',
-      expected: `'released since ' || coalesce(to_char(reserved_until AT TIME ZONE 'UTC', ${ISO_TIME}), 'it lost its deadline')`,
+      expected: `'released since ' || coalesce(${isoTime('reserved_until')}, 'it lost its deadline')`,
       actual: `'open'`,
       when: 'overdue',
       isText: true,
@@ -141,9 +140,7 @@ const measureRefunds = (slice: Sql): Sql => sql`
 export async function checkTasks(audit: Audit): Promise<number> {
   const { account, period } = audit;
   const measureTasks = measure(addSeconds(audit.now, -OVERDUE_AFTER_SECONDS));
-  const own: Condition[] = [
-    account && sql`${raw(ownerTypeOf(account) === 'USER' ? 't.user_id' : 't.organization_id')} = ${account}`,
-  ];
+  const own: Condition[] = [account && isOfAccount(account)];
   const refunds = refundWalk(period ?? ALL_TIME, own);
   await runCheck(audit, refunds, REFUNDS, measureRefunds);
   if (!period)

@@ -1,7 +1,7 @@
 import { pMapIterable } from 'p-map';
 import type { AccountId } from '../../core/account-id.js';
 import type { Period } from '../../core/time.js';
-import { json } from '../../db/columns.js';
+import { isoTime, json } from '../../db/columns.js';
 import { columnName, Shape } from '../../db/shape.js';
 import { empty, join, raw, type Sql, sql } from '../../db/sql.js';
 import type { Scanner, Walk } from '../history/scanner.js';
@@ -23,8 +23,7 @@ export const money = (expression: string): Cell => ({
   ...plain(`trim_scale(${expression})::text`),
   isAmount: true,
 });
-export const instant = (expression: string): Cell =>
-  plain(`to_char(${expression} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`);
+export const instant = (expression: string): Cell => plain(isoTime(expression));
 export const account = (expression: string): Cell => plain(`substr(${expression}, 3)`);
 
 export const owner = (expression: string): Cells => ({

@@ -1,8 +1,8 @@
-import { type AccountId, ownerTypeOf } from '../../core/account-id.js';
 import type { SourceKind } from '../../core/source.js';
 import { int8 } from '../../db/columns.js';
 import { Shape } from '../../db/shape.js';
-import { join, raw, type Sql, sql } from '../../db/sql.js';
+import { join, raw, sql } from '../../db/sql.js';
+import { isOfAccount } from '../accounts/lists.js';
 import { entitlementStatusAt } from '../entitlements/lists.js';
 import { during, settlementWalk } from '../history/period.js';
 import type { Scanner, Walk } from '../history/scanner.js';
@@ -96,13 +96,10 @@ const entries = (kind: SourceKind, names: { unit: string; balance: string }): Da
 export const walletTransactions = entries('WALLET', { unit: 'currency', balance: 'balance' });
 export const usageRecords = entries('ENTITLEMENT', { unit: 'unit', balance: 'remaining' });
 
-const isOf = (who: AccountId): Sql =>
-  sql`${raw(ownerTypeOf(who) === 'USER' ? 't.user_id' : 't.organization_id')} = ${who}`;
-
 export const tasks: Dataset = {
   options: ['userId', 'organizationId', 'by'],
   walks({ period, account, bySettlement }) {
-    const where = [account && isOf(account)];
+    const where = [account && isOfAccount(account)];
     if (bySettlement) return [settlementWalk(period, where)];
     return [
       {

@@ -1,5 +1,5 @@
-import { ownerTypeOf } from '../../core/account-id.js';
-import { join, raw, sql } from '../../db/sql.js';
+import { join, sql } from '../../db/sql.js';
+import { isOfAccount } from '../accounts/lists.js';
 import { during } from '../history/period.js';
 import { orderStatusAt } from '../orders/lists.js';
 import { codeStatusAt, inCampaign, triedInCampaign } from '../redeem/lists.js';
@@ -10,8 +10,7 @@ const byId = { by: 'id', type: 'int8' } as const;
 export const orders: Dataset = {
   options: ['userId', 'organizationId'],
   walks({ period, account }) {
-    const isOwn =
-      account && sql`${raw(ownerTypeOf(account) === 'USER' ? 't.user_id' : 't.owner_id')} = ${account}`;
+    const isOwn = account && isOfAccount(account, 't.owner_id');
     return [{ table: 'orders', ...byId, where: [isOwn], filter: [during('t.created_at', period)] }];
   },
   cells: (now) => ({

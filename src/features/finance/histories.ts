@@ -1,7 +1,7 @@
 import type { AccountId } from '../../core/account-id.js';
 import type { Amount } from '../../core/amount.js';
 import { EMPTY, type Event, type History, holdingOf, type State } from '../../core/movement.js';
-import { minus, NO_PARTS, plus, type SourceKind, totalOf } from '../../core/source.js';
+import { debit, minus, NO_PARTS, plus, type SourceKind, totalOf } from '../../core/source.js';
 import type { Period } from '../../core/time.js';
 import { amount, int8, json, text, time } from '../../db/columns.js';
 import type { EntryRow } from '../../db/rows.js';
@@ -157,7 +157,7 @@ function historyOf(found: Found, entries: Entry[], period: Period): SourceHistor
   const expiry: Event = {
     type: 'EXPIRE',
     before,
-    change: minus(NO_PARTS, balance),
+    change: debit(balance),
     price: null,
     orderId: null,
   };

@@ -1,13 +1,13 @@
 import { type Amount, formatAmount, min, parseAmount, shareOf } from '../../core/amount.js';
 import { refundedShare, takeFrom } from '../../core/orders.js';
-import { bonusFirst, type Parts, totalOf, writtenOff } from '../../core/source.js';
+import { bonusFirst, debit, type Parts, totalOf, writtenOff } from '../../core/source.js';
 import { addSeconds, SECONDS_A_DAY } from '../../core/time.js';
 import type { OrderRow, SourceRow } from '../../db/rows.js';
 import { orders } from '../../db/sales-tables.js';
 import * as tables from '../../db/tables.js';
 import type { Books } from '../../ledger/books.js';
 import type { Policy } from '../../ledger/command.js';
-import { debit, post, restoreWriteOff, writeOffIfExpired } from '../../ledger/postings.js';
+import { post, restoreWriteOff, writeOffIfExpired } from '../../ledger/postings.js';
 import { getSource, openWallet, originalOf, withReissues } from '../../ledger/sources.js';
 import { addMembershipTime, takeMembershipTime, wasNotRemoved } from '../accounts/memberships.js';
 import { existingOrder } from './order.js';

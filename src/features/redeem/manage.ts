@@ -1,7 +1,7 @@
 // What admins do with codes that exist.
 import { z } from 'zod';
 import { invalid, notFound } from '../../core/refusal.js';
-import { totalOf } from '../../core/source.js';
+import { debit, totalOf } from '../../core/source.js';
 import { SECONDS_A_DAY } from '../../core/time.js';
 import type { CodeBatchRow, RedeemCodeRow } from '../../db/rows.js';
 import { codeBatches, redeemCodes, redemptions } from '../../db/sales-tables.js';
@@ -10,7 +10,7 @@ import * as tables from '../../db/tables.js';
 import type { Books } from '../../ledger/books.js';
 import { type Lookup, lookupBy } from '../../ledger/lookup.js';
 import { accountById } from '../../ledger/lookups.js';
-import { debit, post, writeOffIfExpired } from '../../ledger/postings.js';
+import { post, writeOffIfExpired } from '../../ledger/postings.js';
 import { getSource, withReissues } from '../../ledger/sources.js';
 import { takeMembershipTime } from '../accounts/memberships.js';
 import * as input from '../inputs.js';

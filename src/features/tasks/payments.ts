@@ -3,12 +3,12 @@ import { type Amount, formatAmount, parseAmount } from '../../core/amount.js';
 import { compare } from '../../core/compare.js';
 import type { Take } from '../../core/plan.js';
 import type { Taken } from '../../core/refund.js';
-import { bonusFirst, type SourceKind } from '../../core/source.js';
+import { bonusFirst, debit, type SourceKind } from '../../core/source.js';
 import { valuePartsOf } from '../../core/value-parts.js';
 import type { EntryRow, SimulatedPayment, TaskRow } from '../../db/rows.js';
 import * as tables from '../../db/tables.js';
 import type { Books } from '../../ledger/books.js';
-import { changeOf, debit, post, type TaskLink } from '../../ledger/postings.js';
+import { changeOf, post, type TaskLink } from '../../ledger/postings.js';
 import { getSource } from '../../ledger/sources.js';
 
 /** What one source paid, or would pay, for one resource type of a task. */
